@@ -1,0 +1,57 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.DEFAULT_GOAL := help
+.PHONY: help run test lint bench serve tables reports pins clean
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "  make %-8s %s\n", $$1, $$2}' Makefile
+
+run: $(VENV)/.run ## Set up, then show a best move and the expected trimmed score
+	$(BIN)/rollwise abgezogen best 3 5
+	$(BIN)/rollwise abgezogen expect --goal match
+
+test: $(VENV)/.dev ## Set up, then run the tests
+	$(BIN)/python -m pytest -q -n 2 --dist loadfile
+
+lint: $(VENV)/.dev ## Run ruff, strict mypy and import-linter
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.dev ## Measure speed beside the peers (on an idle machine)
+	$(BIN)/python -m benchmarks
+
+serve: $(VENV)/.run ## Serve the page and the API on 127.0.0.1:8000
+	$(BIN)/rollwise serve
+
+tables: $(VENV)/.run ## Write the published tables to tables/
+	$(BIN)/rollwise tables export tables
+
+reports: $(VENV)/.run ## Write the published reports to reports/
+	$(BIN)/rollwise report --out reports
+
+pins: ## Resolve constraints.txt afresh
+	$(PYTHON) -m venv --clear build/pins
+	build/pins/bin/python -m pip install --quiet -e '.[cluster]' -r requirements-dev.in
+	build/pins/bin/python -m pip freeze --exclude-editable > constraints.txt
+
+clean: ## Remove the environment and build files
+	rm -rf $(VENV) build dist solver/*.egg-info
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "rollwise needs Python 3.11 or later: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.run: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing rollwise into $(VENV) ..."
+	$(PIP) -c constraints.txt -e .
+	@touch $@
+
+$(VENV)/.dev: requirements-dev.in $(VENV)/.run
+	@echo "Installing the test tools into $(VENV) ..."
+	$(PIP) -c constraints.txt -e '.[cluster]' -r requirements-dev.in
+	@touch $@

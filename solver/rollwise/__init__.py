@@ -1,0 +1,7 @@
+"""Optimal play for two dice games: Abgezogen! and Paul Hoemke's blocking game.
+
+The public modules are `rollwise.query` and `rollwise.errors`. Every other one is private.
+"""
+
+__version__ = "1.0.0"
+__all__ = ["__version__"]

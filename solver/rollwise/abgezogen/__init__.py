@@ -1,0 +1,1 @@
+"""Private. Abgezogen!: rules, notation and solvers. No I/O."""

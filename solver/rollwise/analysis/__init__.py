@@ -1,0 +1,1 @@
+"""Private. Solve-or-load over the store, game records and review."""

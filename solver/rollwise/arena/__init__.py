@@ -1,0 +1,1 @@
+"""Private. Players, simulations and self-play training."""

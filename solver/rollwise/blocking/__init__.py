@@ -1,0 +1,1 @@
+"""Private. The blocking game: rules, notation, exact solver and engine."""

@@ -1,0 +1,1 @@
+"""Private. The command line, over `rollwise.query`."""

@@ -1,0 +1,1 @@
+"""Every question that rollwise answers: text in, frozen typed answers out."""

@@ -1,0 +1,1 @@
+"""Private. Strategy reports and the published tables."""

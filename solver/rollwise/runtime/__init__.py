@@ -1,0 +1,1 @@
+"""Private. What every layer needs: compiled kernels, threads, progress, typed answers."""

@@ -1,0 +1,1 @@
+"""Private. The HTTP service and the page, over `rollwise.query`."""

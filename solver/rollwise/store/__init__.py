@@ -1,0 +1,1 @@
+"""Private. Checksummed tables on diskcache."""
