@@ -1,0 +1,125 @@
+"""The readable answers of `rollwise abgezogen best` and `expect`."""
+
+import textwrap
+
+from rollwise.cli.drawing import histogram, percentiles, text_table
+from rollwise.query.abgezogen import Best, Distribution, Expect, Pad
+
+_WIDTH = 80
+
+
+def best_text(answer: Best) -> str:
+    """The pad, then every move with what it loses."""
+    parts = _opening(answer)
+    if answer.moves:
+        rows = [
+            (move.move, _number(move.value, answer), _number(move.loss, answer), "best" * move.best)
+            for move in answer.moves
+        ]
+        table = text_table([("move", "value", "loss", ""), *rows], "<>><", "  ")
+        first = answer.moves[0].move
+        row = "upper" if first[0] == "U" else "lower"
+        where = f"{first[3]} in the {row} box of column {first[1]}"
+        parts.append(f"Dice {answer.dice[0]} and {answer.dice[1]}: play {first} ({where}).")
+        parts.append(table)
+        if answer.change:
+            cost = _decimal(answer.change.cost)
+            parts.append(
+                _wrap(
+                    f"The goal changes the move: for this round's score alone, {answer.change.move}"
+                    f" is best. {first} costs {cost} expected points in this round."
+                )
+            )
+    return "\n\n".join(parts + _closing(answer))
+
+
+def expect_text(answer: Expect) -> str:
+    """The pad, the value, the best move for each roll, and the distributions."""
+    parts = _opening(answer)
+    if answer.rolls:
+        parts.append(f"Before the roll: {_number(answer.value, answer)}")
+        cells = [
+            (f"{roll.dice[0]} {roll.dice[1]}", roll.move, _number(roll.value, answer), "")
+            for roll in answer.rolls
+        ]
+        rows = [cells[n] + cells[n + 7] + cells[n + 14] for n in range(7)]
+        parts.append(text_table([("dice", "move", "value", "") * 3, *rows], "<<><" * 3, "  "))
+    parts += _closing(answer)
+    if answer.round and answer.rolls:
+        parts.append(distribution_text("This round", answer.round))
+    if answer.total and not (answer.result and answer.result.total is not None):
+        parts.append(distribution_text("Total of the middle three rounds", answer.total))
+    return "\n\n".join(parts)
+
+
+def distribution_text(title: str, scores: Distribution) -> str:
+    """The mean, the percentiles and a histogram."""
+    chances = [(chance.score, chance.p) for chance in scores.distribution]
+    heading = f"{title}: mean {scores.mean:.4f}, standard deviation {scores.sd:.4f}"
+    return f"{heading}\n  {percentiles(chances)}\n{histogram(chances)}"
+
+
+def pad_text(pad: Pad) -> str:
+    """The pad as it lies on the table."""
+    return "\n".join(
+        f"  {name:<8}" + " ".join(str(box or ".") for box in row)
+        for name, row in (("column", range(1, 7)), ("upper", pad.upper), ("lower", pad.lower))
+    )
+
+
+def _opening(answer: Best | Expect) -> list[str]:
+    """The question as it was understood."""
+    rounds = ",".join(map(str, answer.rounds))
+    parts = [_seat("You", answer.pad, rounds)]
+    for place, opponent in enumerate(answer.opponents or (), 1):
+        pad, _, rounds = opponent.partition(":")
+        parts.append(_seat(f"Opponent {place}", pad, rounds))
+    target = "" if answer.target is None else f" of {answer.target}"
+    kind = "exact" if answer.exact else "an estimate"
+    parts.append(_wrap(f"Goal {answer.goal}: the value is {answer.maximises}{target} ({kind})."))
+    return parts
+
+
+def _seat(name: str, text: str, rounds: str) -> str:
+    played, pad = len(rounds.split(",")) if rounds else 0, Pad(text)
+    scores = rounds.replace(",", ", ")
+    if played == 5:
+        return f"{name}: rounds {scores}"
+    before = f" (round {played + 1}, after {scores})" if rounds else ""
+    return f"{name}: {pad}, score {pad.score}{before}\n{pad_text(pad)}"
+
+
+def _closing(answer: Best | Expect) -> list[str]:
+    """The result, and what else the reader must know."""
+    notes = []
+    if answer.result:
+        if answer.result.total is None:
+            over = f"The round is finished, with a score of {answer.result.round}."
+        else:
+            over = f"Your match is finished, with a total of {answer.result.total}."
+        notes.append(f"{over} Value: {_number(answer.value, answer)}")
+    if answer.settled == "certain":
+        notes.append(f"The target of {answer.target} is already certain.")
+    elif answer.settled:
+        notes.append(f"The target of {answer.target} is out of reach.")
+    if answer.settled and not answer.result:
+        keeps = "keeps it so and " if answer.settled == "certain" else ""
+        notes[-1] += f" The advice is the move that {keeps}scores best in this round."
+    if answer.assumes:
+        notes.append(f"The estimate assumes that {answer.assumes}.")
+    return [_wrap(note) for note in notes]
+
+
+def _number(value: float, answer: Best | Expect) -> str:
+    """A value in the goal's units. A chance just short of 1 is not shown as 1."""
+    if answer.goal in ("target", "win") and 0.99995 <= value < 1:
+        return ">0.9999"
+    return _decimal(value)
+
+
+def _decimal(value: float) -> str:
+    return f"{value:.1e}" if 0 < value < 0.00005 else f"{value:z.4f}"
+
+
+def _wrap(text: str) -> str:
+    return textwrap.fill(text, _WIDTH)
