@@ -79,4 +79,4 @@ class _Side:
         """The first state of each mask of this depth."""
         rows = np.zeros(FULL + 1, np.int64)
         rows[self.layers[self.depth]] = np.arange(0, self.states, self.width)
-        return rows.take(FOLDED)
+        return np.asarray(rows[FOLDED])

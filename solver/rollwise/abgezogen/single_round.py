@@ -32,7 +32,7 @@ def solve_round() -> Floats:
     rest = np.zeros(FULL + 1)
     for masks in layers(0)[-2::-1]:
         rest[masks] = best_after_roll(rest, masks).reshape(36, -1).sum(axis=0) / 36
-    return rest.take(FOLDED)
+    return np.asarray(rest[FOLDED])
 
 
 def best_after_roll(rest: Floats, masks: Ints) -> Floats:
