@@ -7,6 +7,8 @@ from typing import Any
 
 from rollwise.runtime.checks import bad
 
+IDLE_THROWS = 200  # with no new token or mark: a simulated game is then stopped as a draw
+
 _EXAMPLE = "diagonal,limit=13 or board=4x3,die=3,limit=2"
 _SWITCHES = ("diagonal", "no-cross", "no-own", "bounce")
 _RANGES = {"die": (2, 6), "limit": (1, 20), "tokens": (1, 64)}

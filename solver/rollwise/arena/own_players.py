@@ -1,0 +1,74 @@
+"""Users' own strategies: `function(state, roll) -> move`, given as such or as `module:function`."""
+
+import difflib
+import importlib
+import os
+import sys
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any
+
+from rollwise.errors import PlayerError
+from rollwise.runtime.checks import bad, quote
+
+Strategy = Callable[[Any, Any], str]
+
+
+@dataclass(frozen=True)
+class OwnPlayer:
+    """A user's function, and the name that it plays under."""
+
+    name: str
+    function: Strategy
+
+    def move(self, state: object, roll: object, legal: Collection[str]) -> str:
+        """The function's move, spelt as in `legal`. Its failure stops the run, with the state."""
+        where = f"in {str(state)!r} with the roll {roll}"
+        try:
+            answer = self.function(state, roll)
+        except (Exception, SystemExit) as error:
+            failure = f"{type(error).__name__}: {error}"
+            raise PlayerError(f"The player {self.name!r} raised {failure}, {where}") from error
+        typed = "".join(answer.split()).lower() if isinstance(answer, str) else None
+        for move in legal:
+            if move.lower() == typed:
+                return move
+        raise PlayerError(
+            f"The player {self.name!r} returned the illegal move {quote(answer)} {where}. "
+            f"Legal moves: {', '.join(legal)}"
+        )
+
+
+def resolve(player: object, built_in: Collection[str]) -> str | OwnPlayer:
+    """One of the `built_in` names, or the user's own player."""
+    if callable(player):
+        return OwnPlayer(getattr(player, "__name__", type(player).__name__), player)
+    name = player.strip() if isinstance(player, str) else ""
+    if name.lower() in built_in:
+        return name.lower()
+    if ":" in name:
+        return OwnPlayer(name, _import_function(name))
+    nearest = difflib.get_close_matches(name[:40].lower(), built_in, n=1, cutoff=0)[0]
+    cause = f"the players are {', '.join(built_in)} and your own package.module:function"
+    raise bad("player", player, cause, nearest)
+
+
+def name_of(player: str | OwnPlayer) -> str:
+    """The name that an answer gives the player."""
+    return player if isinstance(player, str) else player.name
+
+
+def _import_function(name: str) -> Strategy:
+    module, _, path = name.partition(":")
+    if "" not in sys.path and os.getcwd() not in sys.path:  # noqa: PTH109
+        sys.path.append("")  # as with `python`, a file in the current folder is found
+    try:
+        found: Any = importlib.import_module(module)
+        for attribute in path.split("."):
+            found = getattr(found, attribute)
+    except (Exception, SystemExit) as error:
+        cause = f"it cannot be loaded ({type(error).__name__}: {error})"
+        raise bad("player", name, cause, "my_players:careful") from error
+    if not callable(found):
+        raise bad("player", name, "it is no function", "my_players:careful")
+    return found  # type: ignore[no-any-return]
