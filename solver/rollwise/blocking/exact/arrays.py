@@ -1,0 +1,35 @@
+"""The rules and a scope as the arrays that kernels read."""
+
+import functools
+
+import numpy as np
+
+from rollwise.blocking.exact.scope import Scope
+from rollwise.blocking.exact.values import Integers
+from rollwise.blocking.geometry import routes, signed, squares
+from rollwise.blocking.rules import Rules
+
+DIE, SUPPLY, NO_OWN, LIMIT, LIVES = range(5)  # places in `settings`; o's lives follow x's
+SWAPS = 64  # the column of `group` that says whether the colours swap
+
+
+@functools.lru_cache(maxsize=64)
+def route_table(rules: Rules) -> Integers:
+    """`[square, number - 1, k]` is a route's landing and crossed squares. -1 ends the list."""
+    table = np.full((64, 6, 9, 2), -1, np.int64)
+    for square in squares(rules):
+        for face in range(rules.die):
+            for index, route in enumerate(routes(rules, square, face + 1)):
+                table[square, face, index] = route.landing, signed(route.crossed)
+    return table
+
+
+def settings_of(scope: Scope) -> Integers:
+    """The numbers of the rules, and the players' lives at the root."""
+    rules = scope.rules
+    return np.array([rules.die, rules.tokens, rules.no_own, rules.limit, *scope.lives], np.int64)
+
+
+def group_of(scope: Scope) -> Integers:
+    """A row for each symmetry: the image of each square, then `SWAPS`."""
+    return np.array([(*symmetry.image, symmetry.swaps) for symmetry in scope.group], np.int64)

@@ -1,0 +1,42 @@
+"""The order of a position's moves: best first, and of equal ones first one that makes progress.
+
+Progress matters only to a player who is ahead where play could be endless. It is measured on the
+positions that can follow, so it is the same whichever solve gave the edges.
+"""
+
+from rollwise.blocking.exact.layer import TIE, Layer, may_be_endless, same_layer
+from rollwise.blocking.exact.values import Values
+from rollwise.blocking.position import Position
+
+_EQUAL = 2e-12  # edges that differ by less are listed as equal
+
+
+def ranked(values: Values, position: Position, roll: int) -> list[tuple[int, float]]:
+    """Each legal landing with the mover's edge. Equal best moves get one edge."""
+    edges = values.options(position, roll)
+    best = max(edges.values())
+    tied = {to: position._after(to, roll) for to, edge in edges.items() if edge >= best - TIE}
+    delays = _delays(values, position, tied) if best > TIE and len(tied) > 1 else {}
+    for landing, edge in edges.items():
+        if landing in delays or edge >= best - _EQUAL:
+            edges[landing] = best
+    return sorted(edges.items(), key=lambda move: (-move[1], delays.get(move[0], 0), move[0]))
+
+
+def _delays(values: Values, position: Position, tied: dict[int, Position]) -> dict[int, float]:
+    """How far each move is from progress, or nothing if all of them make it."""
+    in_layer = same_layer(position)
+
+    def inside(other: Position) -> bool:
+        if not (in_layer(other) and may_be_endless(other)):
+            return False
+        sign = 1 if other._mover == position._mover else -1
+        return other.number is not None or sign * values.edge(other) > TIE
+
+    if not any(map(inside, tied.values())):
+        return {}
+    if ways_out := [landing for landing, after in tied.items() if not inside(after)]:
+        return {landing: 0 if landing in ways_out else 1 for landing in tied}
+    layer = Layer.explore(values, tied.values(), inside)
+    distances = layer.distances(position._mover, layer.best_moves(TIE), TIE)
+    return {to: distances[layer.nodes[after, after.number]] for to, after in tied.items()}

@@ -1,0 +1,134 @@
+"""Sweeping a layer until its equations hold, sped up by Anderson's extrapolation.
+
+The extrapolation only proposes edges. Whether they are right is judged in solve_patterns.py.
+"""
+
+import math
+
+from rollwise.blocking.exact.lanes import (
+    add,
+    larger,
+    largest,
+    load,
+    multiply,
+    smaller,
+    spread,
+    store,
+    subtract,
+    total,
+)
+from rollwise.blocking.exact.sweeps import sweep
+from rollwise.blocking.exact.values import Floats, Integers
+from rollwise.blocking.exact.workspace import (
+    EDGES,
+    GUESS,
+    HISTORY,
+    LAST_RESULT,
+    LAST_STEP,
+    PLANE,
+    RESULTS,
+    STAND_COUNT,
+    STAND_WIDTH,
+    STEPS,
+)
+from rollwise.runtime.jit import borrowing, helper
+
+STOP, SWEEPS = range(2)  # places in `signals`: the caller's flag, and a count of the work
+_RESULT = EDGES + PLANE  # o's edges: x's follow from them
+_PATIENCE = 3 * HISTORY  # extrapolations that may pass without halving the residual
+
+
+@helper
+def _dot(grid: Floats, first: int, second: int, size: int) -> float:
+    sums = spread(0.0)
+    for cell in range(0, size, 8):
+        sums = add(sums, multiply(load(grid, first + cell), load(grid, second + cell)))
+    return float(total(sums))
+
+
+@helper
+def _take(grid: Floats, target: int, source: int, factor: float, size: int) -> None:
+    """`target -= factor * source`."""
+    for cell in range(0, size, 8):
+        share = multiply(spread(factor), load(grid, source + cell))
+        store(grid, target + cell, subtract(load(grid, target + cell), share))
+
+
+@borrowing
+def _extrapolate(grid: Floats, size: int, kept: int) -> int:
+    """Move the result to where the last sweeps say that the step is least. Returns the new `kept`.
+
+    `GUESS` holds the latest step. `STEPS` holds `kept` orthonormal changes of the step from sweep
+    to sweep, and `RESULTS` the matching changes of the result. -1 starts afresh.
+    """
+    step, result = STEPS + max(kept, 0) * PLANE, RESULTS + max(kept, 0) * PLANE
+    for cell in range(0, size, 8):
+        now, reached = load(grid, GUESS + cell), load(grid, _RESULT + cell)
+        store(grid, step + cell, subtract(now, load(grid, LAST_STEP + cell)))
+        store(grid, result + cell, subtract(reached, load(grid, LAST_RESULT + cell)))
+        store(grid, LAST_STEP + cell, now)
+        store(grid, LAST_RESULT + cell, reached)
+    if kept < 0:
+        return 0
+    before = _dot(grid, step, step, size)
+    for old in range(kept):
+        overlap = _dot(grid, step, STEPS + old * PLANE, size)
+        _take(grid, step, STEPS + old * PLANE, overlap, size)
+        _take(grid, result, RESULTS + old * PLANE, overlap, size)
+    length = _dot(grid, step, step, size)
+    if length <= 1e-14 * before or length < 1e-60:
+        return 0
+    scale = spread(1 / math.sqrt(length))
+    for cell in range(0, size, 8):
+        store(grid, step + cell, multiply(scale, load(grid, step + cell)))
+        store(grid, result + cell, multiply(scale, load(grid, result + cell)))
+    for old in range(kept + 1):
+        share = _dot(grid, GUESS, STEPS + old * PLANE, size)
+        _take(grid, _RESULT, RESULTS + old * PLANE, share, size)
+    for cell in range(_RESULT, _RESULT + size, 8):
+        store(grid, cell, larger(smaller(load(grid, cell), spread(1.0)), spread(-1.0)))
+    return (kept + 1) % HISTORY
+
+
+@borrowing
+def settle(
+    grid: Floats,
+    sides: Integers,
+    moves: Integers,
+    spans: Integers,
+    signals: Integers,
+    die: int,
+    tolerance: float,
+    plain: int,
+    most: int,
+) -> float:
+    """Sweep until no edge moves by more than `tolerance`, or `most` times. Returns the last move.
+
+    The first `plain` sweeps are not extrapolated, nor is a growing run whenever that stalls.
+    """
+    size = sides[1, STAND_COUNT] * sides[0, STAND_WIDTH]
+    kept, goal, waited, last, residual = -1, math.inf, 0, math.inf, math.inf
+    for done in range(most):
+        for cell in range(0, size, 8):
+            store(grid, GUESS + cell, load(grid, _RESULT + cell))
+        sweep(grid, sides, moves, spans, die)
+        signals[SWEEPS] += 1
+        moving = spread(0.0)
+        for cell in range(0, size, 8):
+            step = subtract(load(grid, _RESULT + cell), load(grid, GUESS + cell))
+            store(grid, GUESS + cell, step)
+            moving = larger(moving, larger(step, subtract(spread(0.0), step)))
+        residual = largest(moving)
+        if residual <= tolerance or signals[STOP] or done == most - 1:
+            break
+        waited += 1
+        if residual < goal:
+            goal, waited = residual / 2, 0
+        if done < plain:
+            kept, waited = -1, 0
+        elif waited > _PATIENCE:
+            plain = done + done // 2
+        else:
+            kept = _extrapolate(grid, size, -1 if residual > 2 * last else kept)
+        last = residual
+    return residual

@@ -1,0 +1,195 @@
+"""The kernel that solves patterns layer by layer, and accepts a layer only with an error bound.
+
+If the equations hold to within `r`, and play stays in the layer for `t` throws on average, then
+the edges are off by at most `r * t`. A layer for which that cannot be shown goes back to Python.
+"""
+
+import math
+
+from rollwise.blocking.exact.arrays import DIE, LIVES
+from rollwise.blocking.exact.pattern_moves import find_safe, link, list_moves, longest_stay
+from rollwise.blocking.exact.patterns import fill_images
+from rollwise.blocking.exact.settle import STOP, settle
+from rollwise.blocking.exact.sweeps import find_exits
+from rollwise.blocking.exact.traps import time_to_progress
+from rollwise.blocking.exact.values import Floats, Integers
+from rollwise.blocking.exact.workspace import (
+    DIVISORS,
+    EDGES,
+    PLANE,
+    SAFE,
+    SECURE,
+    SQUARES,
+    STAND_COUNT,
+    STAND_WIDTH,
+    STAYING,
+)
+from rollwise.runtime.jit import borrowing, helper, kernel
+
+_AIM = 1e-12  # the error sought in each layer
+_FINEST = 4.5e-16  # the least residual that rounding lets a sweep reach
+_ROUNDING = 1.2e-16  # what a sweep's own rounding may hide
+_CHECKED = 1e-11  # the residual that stored edges may have
+_MOST_SWEEPS = 20_000
+_REPAIRS = 4
+
+
+@borrowing
+def _hold_draws(grid: Floats, sides: Integers, die: int, traps_too: bool) -> None:
+    """Hold at 0 the secure pairs of squares, the cells that are no position, and perhaps traps."""
+    for roller in range(2):
+        other = 1 - roller
+        for row in range(sides[roller, STAND_COUNT]):
+            secure = sides[other, SECURE] if sides[roller, SECURE] >> row & 1 else 0
+            for lane in range(sides[other, STAND_WIDTH]):
+                cell = roller * PLANE + row * sides[other, STAND_WIDTH] + lane
+                held = (
+                    lane >= sides[other, STAND_COUNT]
+                    or secure >> lane & 1 != 0
+                    or sides[roller, SQUARES + row] == sides[other, SQUARES + lane]
+                    or (traps_too and grid[STAYING + cell] == 1)
+                )
+                grid[DIVISORS + cell] = math.inf if held else die
+
+
+@borrowing
+def _guess(
+    grid: Floats, sides: Integers, edges: Floats, here: int, x_step: int, o_step: int
+) -> None:
+    """Start o's edges from the layers with one more mark, which lie these steps before `here`."""
+    count, width = sides[0, STAND_COUNT], sides[0, STAND_WIDTH]
+    for row in range(sides[1, STAND_COUNT]):
+        for lane in range(width):
+            at, edge = here + row * count + lane, 0.0
+            if lane < count and x_step and o_step:
+                edge = edges[at - x_step] + edges[at - o_step] - edges[at - x_step - o_step]
+            elif lane < count and x_step + o_step:
+                edge = edges[at - x_step - o_step]
+            grid[EDGES + PLANE + row * width + lane] = min(max(edge, -1.0), 1.0)
+
+
+@borrowing
+def _exchange(
+    grid: Floats, sides: Integers, edges: Floats, roller: int, here: int, write: bool
+) -> float:
+    """Write the roller's edges to the table, or read them from it. Returns the largest change."""
+    count, width, change = sides[1 - roller, STAND_COUNT], sides[1 - roller, STAND_WIDTH], 0.0
+    for row in range(sides[roller, STAND_COUNT]):
+        cell, at = EDGES + roller * PLANE + row * width, here + row * count
+        if write:
+            for lane in range(count):
+                edges[at + lane] = grid[cell + lane]
+            continue
+        for lane in range(width):
+            edge = edges[at + lane] if lane < count else 0.0
+            if not abs(edge - grid[cell + lane]) <= change:
+                change = abs(edge - grid[cell + lane]) if abs(edge) <= 1 else math.inf
+            grid[cell + lane] = edge
+    return change
+
+
+@helper
+def _stay(x_stay: float, o_stay: float, x_safe: int, o_safe: int) -> float:
+    """A bound on the mean count of throws with a piece on an unsafe square."""
+    if x_safe and o_safe:
+        return x_stay + o_stay
+    return min(math.inf if x_safe else x_stay, math.inf if o_safe else o_stay)
+
+
+@borrowing
+def _solve_layer(
+    grid: Floats,
+    sides: Integers,
+    moves: Integers,
+    spans: Integers,
+    signals: Integers,
+    die: int,
+    stay: float,
+    contested: bool,
+    allowed: float,
+) -> bool:
+    """Solve the layer in hand. Says whether its error is shown to be within `allowed`."""
+    tolerance = _FINEST if contested else max(_AIM / stay, _FINEST)
+    plain = 0
+    for _ in range(_REPAIRS):
+        residual = settle(grid, sides, moves, spans, signals, die, tolerance, plain, _MOST_SWEEPS)
+        if signals[STOP]:
+            break
+        waiting = time_to_progress(grid, sides, moves, spans, die) if contested else 0.0
+        if waiting < math.inf:
+            signals[2] += 1
+            return (residual + _ROUNDING) * (stay + (1 + stay) * waiting) <= allowed
+        # Let the rest settle around drawn traps. Plain sweeps then approach without overshooting.
+        signals[3] += 1
+        _hold_draws(grid, sides, die, True)
+        settle(grid, sides, moves, spans, signals, die, tolerance, 0, _MOST_SWEEPS)
+        _hold_draws(grid, sides, die, False)
+        plain = 8 * plain + 64
+    return False
+
+
+@kernel
+def solve_patterns(
+    routes: Integers,
+    settings: Integers,
+    group: Integers,
+    patterns: Integers,
+    slots: Integers,
+    offsets: Integers,
+    edges: Floats,
+    grid: Floats,
+    sides: Integers,
+    moves: Integers,
+    spans: Integers,
+    links: Integers,
+    images: Integers,
+    signals: Integers,
+    first: int,
+    last: int,
+    allowed: float,
+    only_check: bool,
+) -> int:
+    """Solve the layers from `first` up to `last`, or check them. Later patterns must be solved.
+
+    Layers are numbered by pattern, then by x's and by o's spare marks. Returns `last`, or the layer
+    that failed or at which `signals[STOP]` was set.
+    """
+    die, x_lives, o_lives = settings[DIE], settings[LIVES], settings[LIVES + 1]
+    layers = x_lives * o_lives
+    stay, contested = 0.0, False
+    for layer in range(first, last):
+        row, x_spare, o_spare = layer // layers, layer % layers // o_lives, layer % o_lives
+        if layer == first or layer % layers == 0:
+            fill_images(images, group, patterns[row, 0], patterns[row, 1])
+            list_moves(routes, settings, patterns[row], sides, moves, spans)
+            link(settings, group, patterns, slots, offsets, images, sides, links, row)
+            x_stay = o_stay = 0.0
+            for side in range(2):
+                find_safe(routes, settings, patterns[row], sides, side)
+                x_stay, o_stay = o_stay, longest_stay(grid, sides, moves, spans, die, side)
+            x_safe, o_safe = sides[0, SAFE], sides[1, SAFE]
+            stay = _stay(x_stay, o_stay, x_safe, o_safe)
+            contested = x_safe != 0 and o_safe != 0
+            contested &= x_safe != sides[0, SECURE] or o_safe != sides[1, SECURE]
+            _hold_draws(grid, sides, die, False)
+        size = sides[0, STAND_COUNT] * sides[1, STAND_COUNT]
+        x_here = offsets[row] + (x_spare * o_lives + o_spare) * size
+        o_here = offsets[row] + (layers + o_spare * x_lives + x_spare) * size
+        for side in range(2):
+            spare, other = (o_spare, x_spare) if side else (x_spare, o_spare)
+            find_exits(grid, edges, settings, sides, moves, spans, links, side, spare, other)
+        if only_check:
+            _exchange(grid, sides, edges, 1, o_here, False)
+            settle(grid, sides, moves, spans, signals, die, 0.0, 0, 1)
+            good = not contested or time_to_progress(grid, sides, moves, spans, die) < math.inf
+        else:
+            _guess(
+                grid, sides, edges, o_here, min(x_spare, 1) * size, min(o_spare, 1) * x_lives * size
+            )
+            good = _solve_layer(grid, sides, moves, spans, signals, die, stay, contested, allowed)
+        for side in range(2):
+            here = o_here if side else x_here
+            good &= _exchange(grid, sides, edges, side, here, not only_check) <= _CHECKED
+        if signals[STOP] or not good:
+            return layer
+    return last

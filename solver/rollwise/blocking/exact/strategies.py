@@ -1,0 +1,81 @@
+"""Strategy iteration on one layer: slow, and sound however play cycles.
+
+networkx finds where a pair of strategies plays on for ever, and scipy solves for the rest.
+"""
+
+import math
+from collections.abc import Callable
+
+import networkx as nx
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import splu
+
+from rollwise.blocking.exact.layer import CHANCE, Layer
+
+_GAIN = 2e-15  # a change of move must gain more than rounding could
+_TIE = 1e-13
+
+
+def earnings(layer: Layer, choices: dict[int, int]) -> list[float]:
+    """x's edge at every node when each decision goes to its node in `choices`."""
+    ends = list(range(len(layer.owners)))  # the roll or way out that each node leads to
+    for node in choices:
+        while ends[node] in choices:
+            ends[node] = choices[ends[node]]
+    rolls = {
+        node: [ends[to] for to in following]
+        for node, following in enumerate(layer.successors)
+        if following and layer.owners[node] == CHANCE
+    }
+    graph = nx.DiGraph((node, to) for node, following in rolls.items() for to in following)
+    endless = {node for part in nx.attracting_components(graph) for node in part if node in rolls}
+    edges = np.array(layer.edges, np.longdouble)
+    edges[list(rolls)] = 0
+    if passing := [node for node in rolls if node not in endless]:
+        targets = np.array([rolls[node] for node in passing])
+        faces = targets.shape[1]
+        rows = np.repeat(np.arange(len(passing)), faces)
+        steps = sparse.csc_array(
+            (np.ones(rows.size), (rows, targets.ravel())), (len(passing), len(edges))
+        )
+        system = splu(sparse.csc_array(faces * sparse.eye_array(len(passing)) - steps[:, passing]))
+        for _ in range(4):  # the later rounds mend rounding, which slow cycles magnify
+            residual = (edges[targets] - edges[passing, None]).sum(axis=1)
+            edges[passing] += system.solve(residual.astype(np.float64))
+    return [float(edge) for edge in edges[ends]]
+
+
+def solve_layer(layer: Layer, keep_going: Callable[[], None]) -> None:
+    """Replace the layer's edges by the true ones. `keep_going` may raise to stop the work."""
+    choices = {
+        node: best[0]
+        for node, best in enumerate(layer.best_moves(0))
+        if layer.owners[node] != CHANCE
+    }
+    tried = set()
+    while (strategies := tuple(choices.values())) not in tried:  # only rounding can lead back
+        keep_going()
+        tried.add(strategies)
+        layer.edges = earnings(layer, choices)
+        choices |= _improvements(layer, choices, 1) or _improvements(layer, choices, 0)
+
+
+def _improvements(layer: Layer, choices: dict[int, int], side: int) -> dict[int, int]:
+    """Better moves for `side`. o answers x's strategy; x improves once o's answer is the best."""
+    sign, edges = -1 if side else 1, layer.edges
+    own = [node for node in choices if layer.owners[node] == side]
+    best = {node: max(layer.successors[node], key=lambda to: sign * edges[to]) for node in own}
+    if gains := {node: to for node, to in best.items() if sign * (edges[to] - edges[node]) > _GAIN}:
+        return gains
+    # No single move gains, but a player who is behind may be able to hold out for ever.
+    options = layer.best_moves(_TIE)
+    for node, to in choices.items():
+        if side == 1 and layer.owners[node] == 0:
+            options[node] = [to]
+    distances = layer.distances(1 - side, options, _TIE)
+    return {
+        node: next(to for to in options[node] if distances[to] == math.inf)
+        for node in own
+        if distances[node] == math.inf and distances[choices[node]] < math.inf
+    }

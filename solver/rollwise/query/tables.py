@@ -1,0 +1,97 @@
+"""Building, listing and verifying the stored tables."""
+
+import time
+from dataclasses import astuple, dataclass
+from typing import Literal
+
+from rollwise.analysis import abgezogen_tables, blocking_builds, stored_tables
+from rollwise.analysis.blocking_parts import Kept
+from rollwise.blocking.exact.scope import Scope
+from rollwise.blocking.position import Position
+from rollwise.runtime.answer import Answer, optional
+from rollwise.runtime.checks import bad
+from rollwise.runtime.folders import tables_folder
+from rollwise.runtime.progress import Progress
+from rollwise.store.shelf import built
+
+__all__ = ["Built", "Listing", "StoredTable", "build", "listing", "verify"]
+
+_BLOCKING = "blocking --rules board=4x3,die=3,limit=2"
+
+
+@dataclass(frozen=True)
+class Built(Answer):
+    """A table that was just solved. `stored` is false if the folder would not take it.
+
+    A blocking table adds its rules, how many positions it holds, and x's chance from the start.
+    """
+
+    name: str
+    folder: str
+    stored: bool
+    seconds: float
+    rules: str | None = optional()
+    positions: int | None = optional()
+    value: float | None = optional()
+
+
+@dataclass(frozen=True)
+class StoredTable(Answer):
+    """One table, whatever the number of its parts. `problem` explains any status but `ok`."""
+
+    name: str
+    kind: Literal["built", "recent", "weights"]
+    parts: int
+    bytes: int
+    status: Literal["ok", "damaged", "incomplete", "newer"]
+    problem: str | None = optional()
+    positions: int | None = optional()
+
+
+@dataclass(frozen=True)
+class Listing(Answer):
+    """What the tables folder holds. `ok` is false if anything is damaged."""
+
+    folder: str
+    ok: bool
+    tables: tuple[StoredTable, ...]
+
+
+def build(table: str, *, rules: str | None = None) -> Built:
+    """Solve `round`, `match`, or `blocking` under `rules` afresh, and store it.
+
+    A blocking build that was interrupted goes on from where it stopped.
+    """
+    began, folder = time.monotonic(), str(tables_folder())
+    if not isinstance(table, str) or table not in (*abgezogen_tables.NAMES, "blocking"):
+        raise bad("table", table, "it is round, match or blocking", _BLOCKING)
+    if table != "blocking":
+        if rules is not None:
+            raise bad("rules", rules, f"the table {table!r} is Abgezogen's and has none", _BLOCKING)
+        solved = abgezogen_tables.build(table)
+        stored = built().load(solved.name)
+        is_stored = stored is not None and stored.about == solved.about
+        return Built(solved.name, folder, is_stored, time.monotonic() - began)
+    if rules is None:
+        raise bad("table", table, "it needs the rules of a game small enough to solve", _BLOCKING)
+    start = Position.parse(None, rules)
+    kept = Kept(built(), Scope.of(start))
+    solver, is_stored = blocking_builds.build(kept, resume=kept.name(None) not in built().names())
+    facts = start.rules, len(solver.table.edges), (1 + solver.values.edge(start)) / 2
+    return Built(kept.prefix, folder, is_stored, time.monotonic() - began, *facts)
+
+
+def listing() -> Listing:
+    """Every stored table, with its checksums checked. Changes nothing."""
+    return _survey(thorough=False)
+
+
+def verify() -> Listing:
+    """As `listing`, and the values must also satisfy the games' equations. Changes nothing."""
+    return _survey(thorough=True)
+
+
+def _survey(thorough: bool) -> Listing:
+    with Progress("verifying the tables" if thorough else "reading the tables"):
+        tables = tuple(StoredTable(*astuple(found)) for found in stored_tables.survey(thorough))
+    return Listing(str(tables_folder()), all(table.status != "damaged" for table in tables), tables)
