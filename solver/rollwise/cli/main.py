@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import io
+import itertools
 import os
 import sys
 from collections.abc import Sequence
@@ -61,7 +62,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(words: list[str]) -> int:
-    parser = build_parser([word for word in words if word in _COMMANDS])
+    named = (word for before, word in itertools.pairwise(["", *words]) if before != "--tables")
+    parser = build_parser([word for word in named if word in _COMMANDS][:1])
     options = parser.parse(attach_values(words, parser))
     if options.tables is not None:
         os.environ["ROLLWISE_TABLES"] = options.tables
