@@ -47,6 +47,11 @@ class Sweeper:
         pull(plan(), *_backwards(mask), self._values, self._rows, self._stride)
         return self._values[self._rows[mask] :][: len(utilities)].copy()
 
+    def first_moves(self, mask: int) -> Floats:
+        """`[box, points]`: the first utility's values after one box of the pad last solved."""
+        earned = np.arange(MOST_POINTS + 1) * self._stride
+        return np.asarray(self._values[self._rows[mask | BITS, None] + earned])
+
     def after(self, masks: Ints, earned: Ints, utility: Ints) -> Floats:
         """`[place, box]`: the values, as last solved, with that box filled and `earned` points."""
         rows = self._rows[masks[:, None] | BITS]

@@ -13,7 +13,7 @@ from rollwise.abgezogen.batch import aligned_zeros, plan
 from rollwise.abgezogen.decisions import BITS, FOLDED, Floats, Ints, layers
 from rollwise.abgezogen.kernels import duel_step
 from rollwise.abgezogen.lanes import LANES
-from rollwise.abgezogen.rules import FULL, MOST_POINTS
+from rollwise.abgezogen.rules import BOXES, FULL, MOST_POINTS
 from rollwise.abgezogen.totals import Standing
 from rollwise.abgezogen.win import Seat
 
@@ -32,8 +32,10 @@ class Duel:
         The opponent has as many empty boxes or one fewer. `advance` counts the moves taken back.
         """
         mover, other = _Side(seat), _Side(opponent)
-        self._make_room(mover.most_states * other.most_states)
         final = (np.sign(mover.totals[:, None] - other.totals) + 1) / 2
+        if final.min() == final.max():
+            return np.full((BOXES, MOST_POINTS + 1), final.max())
+        self._make_room(mover.most_states * other.most_states)
         if seat.empty == opponent.empty:
             mover, other, final = other, mover, -final.T
         for strip, begin in enumerate(range(0, other.states, LANES)):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rollwise.cli import simulation
 from rollwise.cli.parser import Options, Parser, show
 
 
@@ -22,6 +23,19 @@ def register(parser: Parser) -> None:
         "rollwise abgezogen expect --pad 6..4../.1...2 --rounds 12,9",
     )
     _add_situation(expect)
+    simulate = parser.command(
+        "simulate",
+        "play matches between strategies, with the seats rotating over the same dice",
+        _simulate,
+        "rollwise abgezogen simulate greedy match --games 10000 --seed 7",
+    )
+    simulate.add_argument(
+        "players",
+        nargs="+",
+        metavar="PLAYER",
+        help="random, greedy, round, match, best, or your own package.module:function",
+    )
+    simulation.add_options(simulate)
 
 
 def _add_situation(parser: Parser) -> None:
@@ -58,3 +72,11 @@ def _expect(options: Options) -> None:
     from rollwise.query import abgezogen
 
     show(abgezogen.expect(**_situation(options)), options, expect_text)
+
+
+def _simulate(options: Options) -> None:
+    from rollwise.cli.abgezogen_text import simulation_text
+    from rollwise.query import abgezogen
+
+    answer = abgezogen.simulate(options.players, **simulation.settings(options))
+    show(answer, options, simulation_text)

@@ -6,6 +6,7 @@ import numpy as np
 
 from rollwise.abgezogen.decisions import Floats
 from rollwise.abgezogen.pad import Move
+from rollwise.arena.statistics import PlayerShare, SeatShare
 from rollwise.runtime.answer import Answer, optional
 
 
@@ -112,6 +113,26 @@ class Evaluation(Answer):
     loss: float
     round: Distribution
     total: Distribution
+
+
+@dataclass(frozen=True)
+class PlayerResult(PlayerShare):
+    """A player's share, the totals seen, and the 95% half-width of their mean if games allow."""
+
+    total: Distribution
+    total_error: float | None
+
+
+@dataclass(frozen=True)
+class Simulation(Answer):
+    """Simulated matches. None is ever `stopped`, and the figures are never `exact`."""
+
+    games: int
+    stopped: int
+    seed: int
+    exact: bool
+    players: tuple[PlayerResult, ...]
+    seats: tuple[SeatShare, ...]
 
 
 def describe(chances: Floats) -> Distribution:

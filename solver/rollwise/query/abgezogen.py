@@ -16,6 +16,8 @@ from rollwise.abgezogen.pad import Move, Pad, move_at
 from rollwise.abgezogen.rules import FULL, ROLLS, TOP_SCORE, Dice, points_for, trimmed_total
 from rollwise.abgezogen.target import settled
 from rollwise.analysis.abgezogen_advice import Advice, Choice, Situation, advise, distributions
+from rollwise.analysis.abgezogen_columns import decision_columns
+from rollwise.arena.statistics import SeatShare
 from rollwise.query._abgezogen_answers import (
     Best,
     Chance,
@@ -23,12 +25,15 @@ from rollwise.query._abgezogen_answers import (
     Distribution,
     Evaluation,
     Expect,
+    PlayerResult,
     RankedMove,
     Result,
     Roll,
+    Simulation,
     describe,
 )
 from rollwise.query._abgezogen_question import Opponent, Question, Rounds, read_question
+from rollwise.query._abgezogen_strategies import evaluate, simulate
 
 __all__ = [
     "Best",
@@ -39,11 +44,17 @@ __all__ = [
     "Expect",
     "Move",
     "Pad",
+    "PlayerResult",
     "RankedMove",
     "Result",
     "Roll",
+    "SeatShare",
+    "Simulation",
     "best",
+    "evaluate",
     "expect",
+    "simulate",
+    "table",
 ]
 
 _MAXIMISES = {
@@ -115,6 +126,16 @@ def expect(
         total=total,
         **_understood(question, advice, []),
     )
+
+
+def table() -> dict[str, list[Any]]:
+    """The best move for each of the 85,995 decisions of the goal `round`, as named columns.
+
+    `pandas.DataFrame` accepts them. `value` is the expected score still to come, this move
+    included; `margin` is the lead over the second move, or None if there is only one; and
+    `frequency` is the chance that a perfectly played round meets the decision.
+    """
+    return decision_columns()
 
 
 def _understood(question: Question, advice: Advice, choices: list[Choice]) -> dict[str, Any]:
