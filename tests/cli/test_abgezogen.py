@@ -39,7 +39,7 @@ def test_expect_shows_means_percentiles_and_histograms(cli):
         ("best 3 5 --rounds 9,9,9,9 --target 20", "already certain"),
         ("expect --rounds 9,9,9,9 --target 28", "out of reach"),
         ("best 3 5 --pad 654321/111222", "The round is finished, with a score of 12"),
-        ("expect --rounds 1,2,3,4,5", "with a total of 9"),
+        ("expect --rounds 1,2,3,4,5", "with a last round of 5 and a total of 9"),
         ("best 3 5 --rounds -30,0,0,30 --target -10", ">0.9999"),
     ],
 )

@@ -118,7 +118,8 @@ def _closing(answer: Best | Expect) -> list[str]:
         if answer.result.total is None:
             over = f"The round is finished, with a score of {answer.result.round}."
         else:
-            over = f"Your match is finished, with a total of {answer.result.total}."
+            scores = f"a last round of {answer.result.round} and a total of {answer.result.total}"
+            over = f"Your match is finished, with {scores}."
         notes.append(f"{over} Value: {_number(answer.value, answer)}")
     if answer.settled == "certain":
         notes.append(f"The target of {answer.target} is already certain.")

@@ -1,0 +1,26 @@
+"""Solve the one-round duel from empty pads, layer by layer. It needs 3.5 GB of memory."""
+
+import time
+
+from rollwise.abgezogen.duel import Duel
+from rollwise.abgezogen.win import Seat
+from rollwise.analysis.abgezogen_advice import Advice, Situation
+from rollwise.runtime.progress import Progress
+
+KNOWN = 0.499915932986
+
+
+def main():
+    seat = Seat(0, 0, (-30, 0, 0, 30))  # the fifth round's score is the total
+    start = time.process_time()
+    with Progress("solving the duel", 2 * seat.empty - 1) as progress:
+        after = Duel().after(seat, seat, progress.advance)
+    share = Advice(Situation("win", seat), lambda box, points: after.item(box, points)).value()
+    print(f"The first player's share is {share:.12f}, and the known answer {KNOWN}.")
+    print(f"They differ by {abs(share - KNOWN):.1e}; {time.process_time() - start:.1f} s of CPU.")
+    if abs(share - KNOWN) > 1e-9:
+        raise SystemExit("That is more than 1e-9.")
+
+
+if __name__ == "__main__":
+    main()
