@@ -3,7 +3,7 @@ import dataclasses
 import pytest
 
 from rollwise.analysis import abgezogen_tables
-from rollwise.analysis.abgezogen_tables import build, check, is_ready
+from rollwise.analysis.abgezogen_tables import build, check, is_ready, prepare
 from rollwise.query import abgezogen
 from rollwise.store.shelf import built, recent
 
@@ -17,6 +17,13 @@ def test_a_table_is_ready_once_it_is_built_in_this_folder(tables, monkeypatch):
     assert not is_ready("round")
     abgezogen.best((3, 5))
     assert built().names() == ["abgezogen/round"]
+
+
+def test_the_distributions_of_the_match_are_a_table_of_their_own():
+    prepare("match", scores=True)
+    assert is_ready("match")
+    assert is_ready("match", scores=True)
+    assert recent().load("abgezogen/match/scores").about["holds"] == "distributions"
 
 
 def test_the_last_round_needs_no_table_of_its_goal(tables):

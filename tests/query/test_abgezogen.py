@@ -117,7 +117,7 @@ def test_a_settled_target_says_so_and_advises_the_best_score(target, settled):
 
 
 def test_a_target_beyond_every_total_is_still_answered():
-    assert [abgezogen.expect(target=target).value for target in (500, -500)] == [0, 1]
+    assert [abgezogen.expect(target=target).value for target in (10**6, -500)] == [0, 1]
 
 
 def test_a_changed_move_comes_with_its_cost():

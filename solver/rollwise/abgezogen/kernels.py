@@ -16,6 +16,7 @@ from rollwise.abgezogen.lanes import (
     LANES,
     add,
     if_at_least,
+    is_zero,
     larger,
     load,
     multiply,
@@ -101,24 +102,27 @@ def push(
             reads[move - base] = rows[child[move]] + points[move] * stride
             writes[move - base] = reach_rows[child[move]] + points[move] * stride
         for at in range(0, (MOST_POINTS * depths[place] + 1) * stride, LANES):
-            here = multiply(load(reach, reach_rows[mask] + at), spread(1 / 36))
+            here = load(reach, reach_rows[mask] + at)
+            if is_zero(here):
+                continue
             store(reach, reach_rows[mask] + at, spread(0.0))
             begin = 0
             for roll in range(_ROLLS):
-                last = first[np.uint64(mask * _ROLLS + roll + 1)] - base - 1
-                left = multiply(here, spread(_WAYS[roll]))
-                best = load(values, reads[np.uint64(last)] + at)
-                for move in range(begin, last):
+                end = first[np.uint64(mask * _ROLLS + roll + 1)] - base
+                left = multiply(here, spread(_WAYS[roll] / 36))
+                best = value = load(values, reads[np.uint64(begin)] + at)
+                for move in range(begin + 1, end):
                     best = larger(best, load(values, reads[np.uint64(move)] + at))
                 floor = subtract(multiply(best, spread(scale)), spread(margin))
-                for move in range(begin, last):
-                    taken = if_at_least(load(values, reads[np.uint64(move)] + at), floor, left)
-                    to = writes[np.uint64(move)] + at
+                move = begin
+                while True:  # the first move nearly always takes it all
+                    taken, to = if_at_least(value, floor, left), writes[np.uint64(move)] + at
                     store(reach, to, add(load(reach, to), taken))
-                    left = subtract(left, taken)
-                to = writes[np.uint64(last)] + at
-                store(reach, to, add(load(reach, to), left))
-                begin = last + 1
+                    left, move = subtract(left, taken), move + 1
+                    if is_zero(left) or move == end:
+                        break
+                    value = load(values, reads[np.uint64(move)] + at)
+                begin = end
 
 
 @kernel

@@ -96,3 +96,10 @@ def larger(builder: Any, left: Any, right: Any) -> Any:
 def if_at_least(builder: Any, value: Any, floor: Any, lanes: Any) -> Any:
     """`if_at_least(value, floor, lanes)`: `lanes` where `value >= floor`, and elsewhere 0."""
     return builder.select(builder.fcmp_ordered(">=", value, floor), lanes, _VECTOR(None))
+
+
+@_operation(types.boolean, _LANES)
+def is_zero(builder: Any, lanes: Any) -> Any:
+    """`is_zero(lanes)`: whether every lane is 0."""
+    bits = builder.bitcast(builder.fcmp_ordered("!=", lanes, _VECTOR(None)), ir.IntType(LANES))
+    return builder.icmp_unsigned("==", bits, bits.type(0))

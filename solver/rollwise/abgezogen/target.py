@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwise.abgezogen.decisions import Floats, Ints
-from rollwise.abgezogen.rules import ROUNDS, SCORES, TOP_SCORE, TOP_TOTAL, trimmed_total
+from rollwise.abgezogen.decisions import Floats
+from rollwise.abgezogen.rules import ROUNDS, SCORES, TOP_SCORE, TOP_TOTAL, TOTALS, trimmed_total
 from rollwise.abgezogen.single_round import point_limits
 from rollwise.abgezogen.totals import POINTS, Standing
 
@@ -27,19 +27,24 @@ class Target:
     total: int
     table: Callable[[], Arrays]
 
-    def kinds(self, standing: Standing) -> Ints:
+    @property
+    def _points(self) -> int:
+        """The total in points. Totals beyond either end are all alike."""
+        return min(max(self.total + TOP_TOTAL, 0), TOTALS)
+
+    def kinds(self, standing: Standing) -> NDArray[np.integer]:
         """The kind of each standing after one to four rounds."""
         played, low, high, middle = standing
         if played < _LAST:
-            return np.asarray(self.table()[f"kinds{played}"][low, high, middle], np.int64)
-        need = self.total + TOP_TOTAL - middle
-        return np.where(need <= low, 0, np.where(need > high, SCORES, need))
+            return np.asarray(self.table()[f"kinds{played}"][low, high, middle])
+        need = self._points - middle
+        return np.asarray(np.where(need > high, SCORES, need) * (need > low))
 
     def utilities(self, standing: Standing) -> Floats:
         """The chance after each score of the next round. The last round needs no table."""
         later = standing.next()
         if later.played == ROUNDS:
-            return np.asarray(later.middle >= self.total + TOP_TOTAL, np.float64)
+            return np.asarray(later.middle >= self._points, np.float64)
         return np.asarray(self.table()[f"chances{later.played}"][self.kinds(later)])
 
     def kind_utilities(self, played: int) -> Floats:

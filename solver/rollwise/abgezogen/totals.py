@@ -6,15 +6,17 @@ their count, the `low`est, the `high`est and the sum of those in the `middle`. W
 """
 
 import functools
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rollwise.abgezogen.decisions import Floats, Ints, shared
+from rollwise.abgezogen.decisions import Floats, shared
 from rollwise.abgezogen.rules import ROUNDS, SCORES, TOP_SCORE, TOTALS
 
-POINTS = shared(np.arange(SCORES, dtype=np.int64))
+POINTS = shared(np.arange(SCORES, dtype=np.int16))
+_PART = 1024  # standings whose next rounds fit in the cache
 
 
 class Standing(NamedTuple):
@@ -42,8 +44,8 @@ class Standing(NamedTuple):
 
     def next(self) -> "Standing":
         """The standings after each score of the next round, along a new last axis."""
-        low, high, middle = (np.asarray(part)[..., None] for part in self[1:])
-        added = np.clip(POINTS, low, high) * (self.played >= 2)
+        low, high, middle = (np.asarray(part, np.int16)[..., None] for part in self[1:])
+        added = np.minimum(np.maximum(POINTS, low), high) * (self.played >= 2)
         return Standing(
             self.played + 1, np.minimum(low, POINTS), np.maximum(high, POINTS), middle + added
         )
@@ -103,11 +105,23 @@ def play_out(standing: Standing, first: Floats, scores: Callable[[Standing], Flo
     The next round has the distribution `first`, and later ones `scores(standings)`.
     """
     shape = SCORES, SCORES, TOTALS
-    later, flow = standing.next(), first
-    while later.played < ROUNDS:
-        cells: Ints = (later.low * SCORES + later.high) * TOTALS + later.middle
-        chances = np.bincount(cells.ravel(), flow.ravel())
-        met = np.flatnonzero(chances)
-        standing = Standing(later.played, *np.unravel_index(met, shape))
-        later, flow = standing.next(), chances[met, None] * scores(standing)
-    return np.bincount(later.middle.ravel(), flow.ravel(), TOTALS).astype(np.float64)
+    parts: Iterable[tuple[Standing, Floats]] = [(standing.next(), first)]
+    for played in range(standing.played + 1, ROUNDS):
+        chances = np.zeros(math.prod(shape))
+        for later, flow in parts:
+            cells = (later.low.astype(np.int64) * SCORES + later.high) * TOTALS + later.middle
+            np.add.at(chances, cells.ravel(), flow.ravel())
+        parts = _one_round_on(played, chances.reshape(shape), scores)
+    totals = [np.bincount(later.middle.ravel(), flow.ravel(), TOTALS) for later, flow in parts]
+    return np.asarray(np.sum(totals, axis=0))
+
+
+def _one_round_on(
+    played: int, chances: Floats, scores: Callable[[Standing], Floats]
+) -> Iterator[tuple[Standing, Floats]]:
+    """The next standings and their chances, from `chances[low, high, middle]`, in small parts."""
+    met = np.argwhere(chances)
+    for begin in range(0, len(met), _PART):
+        low, high, middle = met[begin : begin + _PART].T
+        standing = Standing(played, low, high, middle)
+        yield standing.next(), chances[low, high, middle, None] * scores(standing)

@@ -91,9 +91,17 @@ def build(name: str) -> Table:
     return table
 
 
-def is_ready(name: str) -> bool:
-    """Whether questions that need the table `round` or `match` can do without building it."""
-    recipe = _named(name)
+def prepare(name: str, scores: bool = False) -> None:
+    """Load the table, or build it if it is missing, so that `is_ready` holds."""
+    _arrays(_named(name, scores))
+
+
+def is_ready(name: str, scores: bool = False) -> bool:
+    """Whether questions that need the table `round` or `match` can do without building it.
+
+    `scores` asks instead about the distributions that `expect` needs for the goal `match`.
+    """
+    recipe = _named(name, scores)
     return recipe in _memo(str(tables_folder())) or _fits(recipe, recipe.shelf.load(recipe.name))
 
 
@@ -143,10 +151,10 @@ def target_arrays(total: int, scores: bool = False) -> Arrays:
     return _arrays(_Recipe("target", min(max(total, -TOP_TOTAL), TOP_TOTAL + 1), scores))
 
 
-def _named(name: str) -> _Recipe:
+def _named(name: str, scores: bool = False) -> _Recipe:
     if name not in NAMES:
         raise bad("table", name, "Abgezogen has the tables round and match", "round")
-    return _Recipe(name)
+    return _Recipe(name, scores=scores and name == "match")
 
 
 @functools.lru_cache(maxsize=4)
