@@ -39,6 +39,13 @@ class OwnPlayer:
         )
 
 
+def listed(players: tuple[object, ...]) -> list[object]:
+    """The players of a call, which may have been given one by one or as one list."""
+    return list(
+        players[0] if len(players) == 1 and isinstance(players[0], list | tuple) else players
+    )
+
+
 def resolve(player: object, built_in: Collection[str]) -> str | OwnPlayer:
     """One of the `built_in` names, or the user's own player."""
     if callable(player):

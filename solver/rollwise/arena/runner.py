@@ -19,7 +19,7 @@ from rollwise.runtime.threads import map_on_threads
 Result = TypeVar("Result")
 
 DEFAULT_GAMES = 1000
-MAX_GAMES = 100_000_000
+MAX_GAMES = 10_000_000
 _MAX_WORKERS = 1024
 _CONNECT_SECONDS = 10
 _ADDRESS = "--scheduler tcp://127.0.0.1:8786"
@@ -56,10 +56,12 @@ def checked_seed(seed: object) -> int:
     return secrets.randbelow(10**9) if seed is None else whole("seed", seed, 0, 2**64 - 1, "7")
 
 
-def run(play: Callable[[range], Result], plan: Plan, batch: int) -> list[Result]:
+def run(
+    play: Callable[[range], Result], plan: Plan, batch: int, stop: Callable[[], None] | None = None
+) -> list[Result]:
     """`play` on each run of `batch` game numbers, results in order.
 
-    `play` must pickle, for Dask, and should take under a second, for Ctrl-C.
+    `play` must pickle, for Dask, and should take under a second unless `stop` cuts it short.
     """
     batches = [range(at, min(at + batch, plan.games)) for at in range(0, plan.games, batch)]
     with Progress(f"playing {plan.games:,} games", len(batches)) as progress:
@@ -71,7 +73,7 @@ def run(play: Callable[[range], Result], plan: Plan, batch: int) -> list[Result]
             progress.advance()
             return result
 
-        return map_on_threads(counted, batches, plan.workers)
+        return map_on_threads(counted, batches, plan.workers, stop)
 
 
 def _run_on_cluster(

@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 from rollwise.blocking.rules import Rules
 
-_STRAIGHT = ((1, 0), (-1, 0), (0, 1), (0, -1))
-_DIAGONAL = ((1, 1), (-1, -1), (1, -1), (-1, 1))
+# Steps in files and ranks. The last four are the diagonals.
+DIRECTIONS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1))
 
 
 class Route(NamedTuple):
@@ -49,8 +49,8 @@ def signed(bitboard: int) -> int:
 @functools.lru_cache(maxsize=1 << 14)
 def routes(rules: Rules, square: int, number: int) -> tuple[Route, ...]:
     """The distinct routes of `number` steps from `square` on an empty board: at most eight."""
-    directions = _STRAIGHT + _DIAGONAL if rules.diagonal else _STRAIGHT
-    walked = (_walk(rules, square, number, *direction) for direction in directions)
+    directions = DIRECTIONS if rules.diagonal else DIRECTIONS[:4]
+    walked = (walk(rules, square, number, *direction) for direction in directions)
     return tuple(sorted({route for route in walked if route}))
 
 
@@ -70,7 +70,8 @@ def symmetries(rules: Rules) -> list[tuple[int, ...]]:
     return maps
 
 
-def _walk(rules: Rules, square: int, number: int, across: int, up: int) -> Route | None:
+def walk(rules: Rules, square: int, number: int, across: int, up: int) -> Route | None:
+    """The route that sets out in one direction, if there is one."""
     rank, file = divmod(square, 8)
     path = []
     for _ in range(number):

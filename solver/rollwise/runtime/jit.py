@@ -13,8 +13,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls: it releases the GIL and is cached on disk.
 
-    A kernel must not be recursive (cached ones crash in a second process) and cannot be
-    interrupted, so each call does a bounded amount of work.
+    A kernel cannot be interrupted, so each call does a bounded amount of work or watches a flag.
+    Avoid recursion: most forms of it crash in the second process that loads the cached code.
     """
     dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
     dispatcher._cache = KernelCache(function)

@@ -1,0 +1,74 @@
+"""Searches of the blocking game, kept on disk where they took long enough to be worth it.
+
+A kept search is named by the rules, the weights' fingerprint, the position and the rolls.
+"""
+
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rollwise.blocking.engine.weights import Weights
+from rollwise.blocking.position import Position
+from rollwise.runtime.progress import Progress
+from rollwise.store.shelf import recent
+from rollwise.store.table import Table
+
+_LAYOUT = 1
+# Anything less is found again about as quickly as it is read.
+_KEPT_DEPTH = 3
+_KEPT_SECONDS = 0.25
+
+
+class Search(NamedTuple):
+    """For each number asked about, each legal move's value, in the order of the squares."""
+
+    depth: int
+    values: list[list[float]]
+
+
+def to_depth(position: Position, numbers: Sequence[int], weights: Weights, depth: int) -> Search:
+    """The search of exactly `depth` throws beyond the current one."""
+    name = _name(position, numbers, weights, f"depth {depth}")
+    if depth >= _KEPT_DEPTH and (kept := recent().load(name)):
+        return Search(depth, kept.about["values"])
+    from rollwise.blocking.engine.engine import engine_for
+
+    with engine_for(position._rules, weights) as engine:
+        if depth < _KEPT_DEPTH:
+            return Search(*engine.to_depth(position, numbers, depth))
+        with Progress(f"searching {depth} throws ahead"):
+            search = Search(*engine.to_depth(position, numbers, depth))
+    recent().save(Table(name, search._asdict()))
+    return search
+
+
+def kept_for(
+    position: Position, numbers: Sequence[int], weights: Weights, seconds: float
+) -> Search | None:
+    """A kept search that was given at least `seconds`."""
+    if seconds >= _KEPT_SECONDS:
+        kept = recent().load(_name(position, numbers, weights, "timed"))
+        if kept and kept.about["seconds"] >= seconds:
+            return Search(kept.about["depth"], kept.about["values"])
+    return None
+
+
+def until(
+    position: Position, numbers: Sequence[int], weights: Weights, deadline: float, seconds: float
+) -> Search:
+    """The deepest search that ends by `deadline`, for a question that was given `seconds`."""
+    from rollwise.blocking.engine.engine import engine_for
+
+    with engine_for(position._rules, weights) as engine:
+        if seconds < _KEPT_SECONDS:
+            return Search(*engine.until(position, numbers, deadline))
+        with Progress(f"searching for up to {deadline - time.time():.0f} s"):
+            search = Search(*engine.until(position, numbers, deadline))
+    name = _name(position, numbers, weights, "timed")
+    recent().save(Table(name, search._asdict() | {"seconds": seconds}))
+    return search
+
+
+def _name(position: Position, numbers: Sequence[int], weights: Weights, effort: str) -> str:
+    rolls = ",".join(map(str, numbers))
+    return f"search/{_LAYOUT}/{position.rules}/{weights.fingerprint}/{position}/{rolls}/{effort}"

@@ -1,0 +1,83 @@
+"""Weights files, and which of them plays a given rule set.
+
+The user's own weights for the rules come first, then those shipped for them, then the general
+ones, which were trained on many rule sets at once.
+"""
+
+import functools
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rollwise.blocking.engine import layout
+from rollwise.blocking.engine.weights import SHAPES, Weights
+from rollwise.blocking.rules import Rules
+from rollwise.errors import RollwiseError
+from rollwise.runtime.folders import tables_folder, write_atomically
+from rollwise.runtime.progress import note
+from rollwise.store.table import DamagedError, NewerFormatError, Table
+
+GENERAL = "general"
+SHIPPED = Path(layout.__file__).with_name("trained")
+
+
+def for_rules(rules: Rules) -> Weights:
+    """The weights that the engine uses under `rules`."""
+    path = own_path(rules)
+    try:
+        status = path.stat()
+    except OSError:
+        return shipped_for(rules)
+    return _own(path, str(rules), status.st_mtime_ns, status.st_size) or shipped_for(rules)
+
+
+@functools.lru_cache(maxsize=64)
+def shipped_for(rules: Rules) -> Weights:
+    """The shipped weights that suit `rules` best."""
+    return shipped(str(rules) if (SHIPPED / f"{rules}.rww").exists() else GENERAL)
+
+
+@functools.cache
+def shipped(name: str) -> Weights:
+    """One of the package's own weights files."""
+    try:
+        return read(SHIPPED / f"{name}.rww", name, name)
+    except (DamagedError, NewerFormatError, OSError) as error:
+        cause = f"The shipped weights {name!r} are damaged ({error})"
+        raise RollwiseError(f"{cause}: install rollwise again.") from error
+
+
+def own_path(rules: Rules) -> Path:
+    """Where the weights that a user trains for `rules` are kept."""
+    return tables_folder() / "weights" / f"{rules}.rww"
+
+
+def read(path: Path, trained_for: str, name: str) -> Weights:
+    """The weights in a file, which must have been trained for those rules."""
+    table = Table.decode(path.read_bytes(), f"weights/{trained_for}")
+    if table.about.get("layout") != layout.VERSION:
+        found = table.about.get("layout")
+        raise NewerFormatError(f"it has layout {found}, and this release reads {layout.VERSION}")
+    arrays = table.arrays
+    shapes = {key: (array.shape, array.dtype.type) for key, array in arrays.items()}
+    if shapes != SHAPES or not all(np.isfinite(array).all() for array in arrays.values()):
+        raise DamagedError("its arrays do not fit the network")
+    return Weights(name, **arrays)
+
+
+def write(path: Path, trained_for: str, weights: Weights, training: Mapping[str, Any]) -> None:
+    """Store the weights, with how they were trained."""
+    about = {"layout": layout.VERSION, "rules": trained_for, **training}
+    arrays = {name: getattr(weights, name) for name in SHAPES}
+    write_atomically(path, Table(f"weights/{trained_for}", about, arrays).encode())
+
+
+@functools.lru_cache(maxsize=16)
+def _own(path: Path, rules: str, *version: int) -> Weights | None:
+    try:
+        return read(path, rules, f"trained for {rules}")
+    except (DamagedError, NewerFormatError, OSError) as error:
+        note(f"the weights in {path} are not used ({error}); the shipped ones play instead")
+        return None

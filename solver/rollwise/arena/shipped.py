@@ -1,0 +1,30 @@
+"""`python -m rollwise.arena.shipped [NAME...]` trains the shipped weights (`make weights`)."""
+
+import sys
+
+from rollwise.analysis import evaluators
+from rollwise.arena.training import Course, any_rules, train
+from rollwise.blocking.rules import Rules
+
+# In order: millions of positions, and the weights to start from.
+_COURSES = {
+    "standard": (36, None),
+    evaluators.GENERAL: (24, "standard"),
+    "no-cross": (8, evaluators.GENERAL),
+    "no-own": (8, evaluators.GENERAL),
+    "limit=13": (6, "standard"),
+    "diagonal": (5, evaluators.GENERAL),
+    "bounce": (5, evaluators.GENERAL),
+}
+
+
+def _train(name: str) -> None:
+    millions, start = _COURSES[name]
+    rules = any_rules if name == evaluators.GENERAL else lambda _: Rules.parse(name)
+    course = Course(name, rules, millions * 10**6, 1, evaluators.shipped(start) if start else None)
+    train(course, evaluators.SHIPPED / f"{name}.rww")
+
+
+if __name__ == "__main__":
+    for chosen in sys.argv[1:] or _COURSES:
+        _train(chosen)

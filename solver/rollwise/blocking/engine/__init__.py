@@ -1,0 +1,1 @@
+"""The engine for games too large to solve: a small network, searched and rolled out."""

@@ -1,0 +1,109 @@
+"""The network's shape, and which row of its first layer each feature owns.
+
+Each player's **view** gives every square two one-byte codes. For a piece standing there:
+
+    blocked    how many rolls would block it
+    risk       1 for each roll that can only reach bare squares, 2 if only one of them
+    exposure   for each other roll, how often it would be blocked on its best landing (up to 2)
+
+    plane 0:  13 * blocked + risk      (+ 80 on the player's own token)
+    plane 1:  13 * blocked + exposure  (+ 80)          both are 160 on an opponent's token
+
+The view also holds each square's **outlook**: the marks to expect over the next 4 and 8 moves.
+
+A code's row depends on the square only through its distances from the edges. Rows are whole
+numbers, so a position's value is exactly the same under every symmetry of the board.
+
+    the rows of one view, summed (64) -+
+                                       +- rectify - dense (32) - rectify - output - logistic
+    the rows of the other view   (64) -+
+
+The second layer's bias and the output weights are chosen by both players' lives: the marks that
+they can still take.
+"""
+
+import itertools
+
+import numpy as np
+
+from rollwise.blocking.rules import Rules
+
+VERSION = 1  # of this layout; a weights file names the one that it was trained for
+WIDTH = 64
+SECOND = 32
+SCALE = 1024  # the first layer's weights are whole multiples of 1 / SCALE
+
+PER_BLOCKED, OWN, TAKEN = 13, 80, 160
+_POSSIBLE = [
+    *(
+        own + PER_BLOCKED * blocked + rest
+        for own in (0, OWN)
+        for blocked in range(7)
+        for rest in range(2 * (6 - blocked) + 1)
+    ),
+    TAKEN,
+]
+CODES = len(_POSSIBLE)
+CODE_INDEX = np.searchsorted(_POSSIBLE, np.arange(256)).astype(np.uint8)
+NEAR_MOVES, FAR_MOVES = 4, 8
+MARK, MOST_MARKS = 60, 254  # in an outlook's bytes
+GRADE = np.rint(4 * np.sqrt(np.arange(256))).astype(np.uint8)  # of such a byte
+GRADES = int(GRADE[MOST_MARKS]) + 1
+KINDS = 10  # of square
+LIVES = 20
+SUPPLY = 16  # a larger supply of tokens counts as SUPPLY - 1
+
+# The first row of each group. A role is 0 for the player about to roll and 1 for the other.
+(
+    SQUARE_ROWS,
+    PIECE_CODE_ROWS,
+    PIECE_KIND_ROWS,
+    TEMPO_ROWS,
+    OUTLOOK_ROWS,
+    OWN_LIVES_ROWS,
+    OTHER_LIVES_ROWS,
+    OWN_SUPPLY_ROWS,
+    OTHER_SUPPLY_ROWS,
+    BARE_ROWS,
+    DIE_ROWS,
+    VARIANT_ROWS,
+    SIZE_ROWS,
+    ROWS,
+) = itertools.accumulate(
+    (
+        2 * KINDS * CODES,  # plane, kind of square, code
+        2 * 2 * CODES,  # role, plane, the code under the piece
+        2 * KINDS,  # role, the kind of square under the piece
+        2 * 7,  # role, how many rolls would let the piece take a bare square
+        2 * 3 * GRADES,  # role; the piece's near outlook, its far one, their difference
+        LIVES,
+        LIVES,
+        SUPPLY,
+        SUPPLY,
+        65,  # bare squares
+        7,  # faces of the die
+        16,  # the four switches of the rules
+        9 * 9,  # the board's shorter side, its longer side
+    ),
+    initial=0,
+)
+PIECE_FEATURES = 12  # a view's rows from PIECE_CODE_ROWS to BARE_ROWS
+RULE_FEATURES = 3
+
+
+def square_kind(rules: Rules, square: int) -> int:
+    """The square's kind, 0 to 9, by its distances from the nearest edge of each direction."""
+    rank, file = divmod(square, 8)
+    near, far = sorted((min(file, rules.width - 1 - file), min(rank, rules.height - 1 - rank)))
+    return far * (far + 1) // 2 + near
+
+
+def rule_rows(rules: Rules) -> list[int]:
+    """The rows that tell a network which rules it is playing."""
+    switches = (rules.diagonal, rules.no_cross, rules.no_own, rules.bounce)
+    shorter, longer = sorted((rules.width, rules.height))
+    return [
+        DIE_ROWS + rules.die,
+        VARIANT_ROWS + sum(switch << place for place, switch in enumerate(switches)),
+        SIZE_ROWS + 9 * shorter + longer,
+    ]

@@ -1,0 +1,169 @@
+"""Fitting the network to samples, with Adam.
+
+All parameters are rows of one matrix, 64 wide: the first layer, the heads, the dense layer, and
+last the **shared** rows. A weight is its own parameter plus its shared one, so a code that is
+rare on one kind of square learns from the others, and so does a rare pair of lives.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rollwise.blocking.engine.lanes import load, scaled, store, total, where_positive
+from rollwise.blocking.engine.layout import CODES, KINDS, LIVES, ROWS, SCALE, SECOND, WIDTH
+from rollwise.blocking.engine.weights import SHAPES, Weights
+from rollwise.blocking.engine.workspace import aligned_zeros
+from rollwise.runtime.jit import borrowing, kernel
+
+Matrix = NDArray[np.float32]
+
+BATCH = 1024
+_HEADS = ROWS
+_DENSE = _HEADS + LIVES * LIVES
+_SHARED = _DENSE + SECOND * 2
+_SHARED_HEAD = _SHARED + 2 * CODES
+_UNUSED = _SHARED_HEAD + 1  # stays zero: the shared row of those that have none
+_PARENT = np.full(_SHARED, _UNUSED)
+_PARENT[: 2 * KINDS * CODES] = (
+    _SHARED + np.arange(2 * CODES).reshape(2, -1).repeat(KINDS, 0).ravel()
+)
+_PARENT[_HEADS:_DENSE] = _SHARED_HEAD
+SHAPE = (3, _UNUSED + 1, WIDTH)  # the parameters, and Adam's two moments
+
+_SQUARE_PACE = 0.25  # a hundred such rows add up, so each moves more slowly
+_DECAY = 0.02
+
+
+@dataclass
+class Learner:
+    """A network in training."""
+
+    state: Matrix
+
+    @classmethod
+    def fresh(cls, random: np.random.Generator) -> "Learner":
+        """Small random weights."""
+        state = np.zeros(SHAPE, np.float32)
+        for rows, spread in (
+            (state[0, 2 * KINDS * CODES : ROWS], 0.03),
+            (state[0, _DENSE:_SHARED], 0.09),
+            (state[0, _SHARED:_SHARED_HEAD], 0.01),
+            (state[0, _SHARED_HEAD], 0.1),
+        ):
+            rows[:] = random.normal(0, spread, rows.shape)
+        return cls(state)
+
+    @classmethod
+    def starting_from(cls, weights: Weights) -> "Learner":
+        """Carry on from trained weights."""
+        state = np.zeros(SHAPE, np.float32)
+        own = state[0, :_SHARED]
+        own[:ROWS] = weights.rows / SCALE
+        own[_HEADS:_DENSE] = weights.heads.reshape(-1, WIDTH)
+        own[_DENSE:] = weights.dense.reshape(-1, WIDTH) * SCALE
+        for parent in range(_SHARED, _UNUSED):
+            state[0, parent] = np.median(own[parent == _PARENT], axis=0)
+        own -= state[0, _PARENT]
+        return cls(state)
+
+    def weights(self, name: str) -> Weights:
+        """The network as the engine plays it."""
+        merged = self.state[0, :_SHARED] + self.state[0, _PARENT]
+        return Weights(
+            name,
+            np.rint(merged[:ROWS] * SCALE).astype(np.int16),
+            merged[_DENSE:].reshape(SHAPES["dense"][0]) / np.float32(SCALE),
+            merged[_HEADS:_DENSE].reshape(SHAPES["heads"][0]),
+        )
+
+    def fit(self, samples: NDArray[Any], picks: NDArray[np.int64], rate: float) -> float:
+        """One step for each `BATCH` of `picks`. Returns the root mean square error met."""
+        scratch = aligned_zeros((2, *SHAPE[1:]), np.float32)
+        units = aligned_zeros((2, 4, SECOND), np.float32)
+        return math.sqrt(_fit(self.state, scratch, units, samples, picks, rate) / len(picks))
+
+
+@kernel
+def _fit(
+    state: Matrix,
+    scratch: Matrix,
+    units: Matrix,
+    samples: NDArray[Any],
+    picks: NDArray[np.int64],
+    rate: float,
+) -> float:
+    merged, gradient = scratch[0], scratch[1]
+    squared = 0.0
+    for start in range(0, len(picks), BATCH):
+        for row in range(_SHARED):
+            own, shared, weights = state[0, row], state[0, _PARENT[row]], merged[row]
+            for column in range(WIDTH):
+                weight = own[column] + shared[column]
+                rounded = np.rint(weight * np.float32(SCALE)) / np.float32(SCALE)
+                weights[column] = rounded if row < ROWS else weight
+        for pick in picks[start : start + BATCH]:
+            squared += _add_gradient(merged, gradient, units, samples[pick]) ** 2
+        _step(state, gradient, rate)
+    return squared
+
+
+@borrowing
+def _add_gradient(merged: Matrix, gradient: Matrix, units: Matrix, sample: Any) -> float:
+    """Add the gradient of one sample's cross-entropy, and return its error."""
+    hidden, blame = units[0], units[1]  # in four quarters: role, then half of the row
+    head = merged[_HEADS + sample.head]
+    layer = load(head)
+    for quarter in range(4):
+        half, rows = quarter % 2 * SECOND, sample.rows[quarter // 2]
+        summed = scaled(layer, 0)
+        for feature in range(sample.count):
+            summed += load(merged[rows[feature], half:])
+        store(hidden[quarter], where_positive(summed, summed))
+        part = scaled(layer, 0)
+        for unit in range(SECOND):
+            row = _DENSE + (quarter * SECOND + unit) // 2
+            part += scaled(load(merged[row, unit % 2 * SECOND :]), hidden[quarter, unit])
+        layer += part
+    active, output = where_positive(layer, layer), load(head[SECOND:])
+    error: float = 1 / (1 + math.exp(-total(active * output))) - sample.target
+
+    slope = where_positive(layer, scaled(output, error))
+    head = gradient[_HEADS + sample.head]
+    store(head, load(head) + slope)
+    store(head[SECOND:], load(head[SECOND:]) + scaled(active, error))
+    for quarter in range(4):
+        for unit in range(SECOND):
+            row, half = _DENSE + (quarter * SECOND + unit) // 2, unit % 2 * SECOND
+            blame[quarter, unit] = total(load(merged[row, half:]) * slope)
+            place = gradient[row, half:]
+            store(place, load(place) + scaled(slope, hidden[quarter, unit]))
+        back = where_positive(load(hidden[quarter]), load(blame[quarter]))
+        half, rows = quarter % 2 * SECOND, sample.rows[quarter // 2]
+        for feature in range(sample.count):
+            place = gradient[rows[feature], half:]
+            store(place, load(place) + back)
+    return error
+
+
+@borrowing
+def _step(state: Matrix, gradient: Matrix, rate: float) -> None:
+    """One step of Adam with weight decay. It leaves the gradient at zero."""
+    one = np.float32(1)
+    for row in range(_UNUSED):
+        slopes, values, means, squares = gradient[row], state[0, row], state[1, row], state[2, row]
+        if row < _SHARED and _PARENT[row] != _UNUSED:
+            shared = gradient[_PARENT[row]]
+            for column in range(WIDTH):
+                shared[column] += slopes[column]
+        of_square = row < 2 * KINDS * CODES or _SHARED <= row < _SHARED_HEAD
+        pace = np.float32(rate * (_SQUARE_PACE if of_square else 1))
+        for column in range(WIDTH):
+            slope = slopes[column] + np.float32(1e-12)  # keeps the moments from going subnormal
+            slopes[column] = 0
+            means[column] += np.float32(0.1) * (slope - means[column])
+            squares[column] += np.float32(0.005) * (slope * slope - squares[column])
+            step = means[column] / (np.sqrt(squares[column]) + np.float32(1e-3))
+            values[column] = values[column] * (one - pace * np.float32(_DECAY)) - pace * step

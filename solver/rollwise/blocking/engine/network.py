@@ -1,0 +1,75 @@
+"""The network's value of a position between throws, from its two views."""
+
+import math
+
+from rollwise.blocking.bits import popcount
+from rollwise.blocking.engine import layout
+from rollwise.blocking.engine.lanes import load, rectified, scaled, store, total, where_positive
+from rollwise.blocking.engine.layout import (
+    CODE_INDEX,
+    CODES,
+    GRADE,
+    GRADES,
+    KINDS,
+    LIVES,
+    SUPPLY,
+    WIDTH,
+)
+from rollwise.blocking.engine.moves import Side
+from rollwise.blocking.engine.workspace import Space
+from rollwise.runtime.jit import borrowing, helper
+
+
+@helper
+def piece_rows(space: Space, side: Side, other: Side, role: int) -> tuple[int, ...]:
+    """The rows of the features that are no part of the view."""
+    bare = space.board & ~(side.tokens | other.tokens)
+    tempo = 0
+    for roll in range(6):
+        tempo += space.reach[side.piece, roll] & bare != 0
+    codes = layout.PIECE_CODE_ROWS + 2 * role * CODES
+    near, far = space.outlook[side.slot, 0, side.piece], space.outlook[side.slot, 1, side.piece]
+    outlook = layout.OUTLOOK_ROWS + 3 * role * GRADES
+    return (
+        codes + CODE_INDEX[space.codes[side.slot, 0, side.piece]],
+        codes + CODES + CODE_INDEX[space.codes[side.slot, 1, side.piece]],
+        layout.PIECE_KIND_ROWS + role * KINDS + space.kind[side.piece],
+        layout.TEMPO_ROWS + role * 7 + tempo,
+        outlook + GRADE[near],
+        outlook + GRADES + GRADE[far],
+        outlook + 2 * GRADES + GRADE[far - min(near, far) & 255],
+        layout.OWN_LIVES_ROWS + side.lives - 1,
+        layout.OTHER_LIVES_ROWS + other.lives - 1,
+        layout.OWN_SUPPLY_ROWS + min(space.supply - popcount(side.tokens), SUPPLY - 1),
+        layout.OTHER_SUPPLY_ROWS + min(space.supply - popcount(other.tokens), SUPPLY - 1),
+        layout.BARE_ROWS + popcount(bare),
+    )
+
+
+@helper
+def head_index(roller: Side, other: Side) -> int:
+    """Which of the weights' heads serves these lives."""
+    return (roller.lives - 1) * LIVES + other.lives - 1
+
+
+@borrowing
+def evaluate(space: Space, roller: Side, other: Side) -> float:
+    """The chance that `roller`, who is about to roll, wins an unfinished game."""
+    space.evaluations += 1
+    for role in range(2):
+        side, facing = (other, roller) if role else (roller, other)
+        summed = load(space.sums[side.slot])
+        for row in piece_rows(space, side, facing, role):
+            summed += load(space.rows[row])
+        store(space.hidden[role * WIDTH :], rectified(summed))
+    hidden, dense = space.hidden, space.dense
+    head = space.heads[head_index(roller, other)]
+    first = load(head[0])
+    second = third = fourth = scaled(first, 0)  # four sums, so that none waits for another
+    for unit in range(0, 2 * WIDTH, 4):
+        first += scaled(load(dense[unit]), hidden[unit])
+        second += scaled(load(dense[unit + 1]), hidden[unit + 1])
+        third += scaled(load(dense[unit + 2]), hidden[unit + 2])
+        fourth += scaled(load(dense[unit + 3]), hidden[unit + 3])
+    layer = (first + second) + (third + fourth)
+    return 1 / (1 + math.exp(-float(total(where_positive(layer, layer) * load(head[1])))))

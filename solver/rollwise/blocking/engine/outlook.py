@@ -1,0 +1,94 @@
+"""The marks that a piece on each square can expect over its next moves, if no token is added.
+
+This is value iteration for one player on the frozen board, on all 64 squares at once, in bytes
+that count sixtieths of a mark. The best landing for a roll is a minimum over shifted copies of
+the board. A move that bounces is no shift, and counts as staying put.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+
+from rollwise.blocking.engine.chance import mix
+from rollwise.blocking.engine.lanes import (
+    BYTES,
+    SQUARES,
+    Lanes,
+    instruction,
+    load,
+    scaled,
+    store,
+)
+from rollwise.blocking.engine.layout import FAR_MOVES, MARK, MOST_MARKS, NEAR_MOVES
+from rollwise.blocking.engine.workspace import OUTLOOK_SLOTS, Space
+from rollwise.blocking.geometry import DIRECTIONS
+from rollwise.runtime.jit import helper
+
+_RANKS = ir.VectorType(ir.IntType(64), 8)
+_WIDE = ir.VectorType(ir.IntType(16), 64)
+
+
+@helper
+def look_ahead(space: Space, view: int, blocked: Lanes, theirs: int, spent: int) -> None:
+    """Fill the view's outlook. `blocked` holds how many rolls block a piece on each square.
+
+    The outlook follows from the tokens that close routes: `theirs`, and under `no-own` the
+    player's own, `spent`. A search meets the same ones again and again, so the latest are kept.
+    """
+    slot = mix(theirs, spent) & OUTLOOK_SLOTS - 1
+    key, kept = space.outlook_keys[slot], space.outlooks[slot]
+    if key[0] != theirs or key[1] != spent:
+        key[0], key[1] = theirs, spent
+        for route in range(space.routes):
+            store(space.usable[route], load(space.open[view, route]) & load(space.straight[route]))
+        marks = at_once = scaled(blocked, MARK // 6)
+        for moves in range(2, FAR_MOVES + 1):
+            if space.routes == 4:
+                marks = at_once + _after_straight(marks, space.usable)
+            else:
+                marks = at_once + _after_any(marks, space.usable)
+            store(kept[int(moves > NEAR_MOVES)], marks)
+    store(space.outlook[view, 0], load(kept[0]))
+    store(space.outlook[view, 1], load(kept[1]))
+
+
+def _after_one_move(directions: int) -> Any:
+    """An instruction: each square's mean, over six rolls, of `marks` on its best usable landing."""
+
+    def define(context: Any, marks: Any, usable: Any) -> Any:
+        def emit(builder: Any, board: Any, array: Any) -> Any:
+            bitboards = builder.extract_value(array, 4)
+            none, summed = ir.Constant(board.type, -1), ir.Constant(_WIDE, 3)
+            for roll in range(6):
+                best = none
+                for route, (across, up) in enumerate(DIRECTIONS[:directions]):
+                    landed = _shifted(builder, board, across * (roll + 1), up * (roll + 1))
+                    starts = builder.load(
+                        builder.gep(bitboards, [ir.IntType(64)(8 * route + roll)])
+                    )
+                    lower = _smaller(builder, best, landed)
+                    best = builder.select(builder.bitcast(starts, SQUARES), lower, best)
+                best = builder.select(builder.icmp_unsigned("==", best, none), board, best)
+                summed = builder.add(summed, builder.zext(best, _WIDE))
+            mean = builder.trunc(builder.udiv(summed, ir.Constant(_WIDE, 6)), board.type)
+            return _smaller(builder, mean, ir.Constant(board.type, MOST_MARKS - MARK))
+
+        return BYTES(BYTES, usable), emit
+
+    return instruction(define)
+
+
+def _shifted(builder: Any, board: Any, across: int, up: int) -> Any:
+    """Each square's byte from so many files and ranks away; anything if that is off the board."""
+    ranks = builder.bitcast(board, _RANKS)
+    order = ir.Constant(ir.VectorType(ir.IntType(32), 8), [(rank + up) % 8 for rank in range(8)])
+    shift = builder.lshr if across > 0 else builder.shl
+    moved = shift(builder.shuffle_vector(ranks, ranks, order), ir.Constant(_RANKS, 8 * abs(across)))
+    return builder.bitcast(moved, board.type)
+
+
+def _smaller(builder: Any, first: Any, second: Any) -> Any:
+    return builder.select(builder.icmp_unsigned("<", first, second), first, second)
+
+
+_after_straight, _after_any = _after_one_move(4), _after_one_move(8)

@@ -1,0 +1,32 @@
+"""A trained network."""
+
+import functools
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rollwise.blocking.engine.layout import LIVES, ROWS, SECOND, WIDTH
+
+SHAPES = {
+    "rows": ((ROWS, WIDTH), np.int16),
+    "dense": ((2 * WIDTH, SECOND), np.float32),
+    "heads": ((LIVES * LIVES, 2, SECOND), np.float32),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """The arrays of `SHAPES`, as layout.py describes them, and the name that answers show."""
+
+    name: str
+    rows: NDArray[np.int16]
+    dense: NDArray[np.float32]
+    heads: NDArray[np.float32]  # for each pair of lives: the second layer's bias, the output
+
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        """Tells these weights from any others."""
+        content = b"".join(getattr(self, name).tobytes() for name in SHAPES)
+        return hashlib.sha256(content).hexdigest()[:16]

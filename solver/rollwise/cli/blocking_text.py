@@ -1,0 +1,129 @@
+"""The blocking game's readable answers."""
+
+from rollwise.cli.drawing import histogram, percentiles, text_table
+from rollwise.query.blocking import Best, Expect, Perft, Position, Simulation, Training
+
+_KEY = ("X, O  a piece on its own token", "A, B  x's, o's piece on a bare square", "x, o  a token")
+
+
+def best(answer: Best) -> str:
+    """The board with the legal landings, and the ranked moves."""
+    position = Position.parse(answer.position, answer.rules)
+    parts = [board(position, [move.move for move in answer.moves]), _situation(answer)]
+    if answer.moves:
+        rows = [("Move", f"{answer.player} wins", "Loss", "")]
+        for move in answer.moves:
+            remark = "blocked: takes a mark" if move.move == "-" else "best" if move.best else ""
+            chance = _chance(move.value, move.error, answer.exact)
+            rows.append((move.move, chance, "" if move.best else f"{move.loss:.4f}", remark))
+        parts += [text_table(rows, "<>><", "  "), _method(answer)]
+        parts[-1] += f"\nAfter {answer.moves[0].move}: {answer.moves[0].position}"
+    return "\n\n".join(parts)
+
+
+def expect(answer: Expect) -> str:
+    """The board, the chance, and the best move for each roll."""
+    parts = [board(Position.parse(answer.position, answer.rules)), _situation(answer)]
+    if not answer.winner:
+        chance = _chance(answer.value, answer.error, answer.exact)
+        parts[-1] += f"\n{answer.player}'s chance of winning: {chance}"
+        rows = [(r.roll, r.move, _chance(r.value, None, answer.exact)) for r in answer.rolls]
+        if rows:
+            parts.append(
+                text_table([("Roll", "Move", f"{answer.player} wins"), *rows], "><>", "  ")
+            )
+        parts.append(_method(answer))
+    return "\n\n".join(parts)
+
+
+def perft(answer: Perft, start: Position, throws: str) -> str:
+    """The board and the count."""
+    return f"{board(start)}\n\nSequences of {throws} throws: {answer.count}"
+
+
+def simulation(answer: Simulation) -> str:
+    """The shares, and how the games went."""
+    start = Position.parse(answer.position, answer.rules)
+    sides = "xo" if start.player == "x" else "ox"
+    rows = [(each.name, each.share, each.error) for each in answer.players]
+    rows += [(f"seat {s.seat} ({sides[s.seat - 1]})", s.share, s.error) for s in answer.seats]
+    shares = [(name, f"{share:.3f} +/- {error:.3f}") for name, share, error in rows]
+    lengths = [(each.throws, each.p) for each in answer.throws.distribution]
+    usual = sorted(answer.marks, key=lambda marks: -marks.p)[:12]
+    return "\n\n".join(
+        [
+            board(start),
+            f"{answer.games:,} games, in pairs on the same dice with the seats swapped "
+            f"(seed {answer.seed}).\nEstimated shares of the wins, with 95% intervals:",
+            text_table(shares, "<>", "  "),
+            f"Stopped as endless, and scored one half: {answer.stopped:,}. "
+            f"A player ran out of tokens in {answer.out_of_tokens:,}.",
+            f"Throws: mean {answer.throws.mean:.1f}; {percentiles(lengths)}\n{histogram(lengths)}",
+            "Commonest final marks (x-o):\n"
+            + text_table([(f"{m.x}-{m.o}", f"{m.p:.1%}") for m in usual], ">>", "  "),
+        ]
+    )
+
+
+def training(answer: Training) -> str:
+    """Where the weights are, and whether they are any good."""
+    worse = answer.share + answer.error < 0.5
+    return (
+        f"Trained for {answer.rules} on {answer.positions:,} positions (seed {answer.seed}).\n"
+        f"Share against the shipped weights, in {answer.games:,} games at depth 0: "
+        f"{answer.share:.3f} +/- {answer.error:.3f}"
+        f"{'. They are weaker: train on more positions.' if worse else '.'}\n"
+        f"The engine now uses them. To go back, delete {answer.path}"
+    )
+
+
+def board(position: Position, landings: list[str] | None = None) -> str:
+    """The board as it was understood, with `landings` in brackets."""
+    ranks, rules = position.board, position._rules
+    files = "abcdefgh"[: len(ranks[0])]
+    laid = ["".join(ranks).lower().count(side) for side in "xo"]
+    lines = [
+        f"Rules: {position.rules}",
+        f"Marks: x {position.marks[0]}, o {position.marks[1]} (mark {rules.limit} loses). "
+        f"Tokens left: x {rules.tokens - laid[0]}, o {rules.tokens - laid[1]}.",
+        "",
+    ]
+    for index, row in enumerate([*ranks, files]):
+        rank = len(ranks) - index or " "
+        cells = (
+            f"[{cell}]" if f"{file}{rank}" in (landings or ()) else f" {cell} "
+            for file, cell in zip(files, row, strict=True)
+        )
+        key = _KEY[index] if index < len(_KEY) else ""
+        lines.append(f"  {rank} {''.join(cells)}    {key}".rstrip())
+    return "\n".join(lines)
+
+
+def _situation(answer: Best | Expect) -> str:
+    player, other = answer.player, "o" if answer.player == "x" else "x"
+    if answer.winner:
+        return f"The game is over: {answer.winner} has won."
+    if answer.role == "follower":
+        return f"{player} follows with {answer.roll}, then rolls."
+    return f"{player} rolls{f' {answer.roll}' if answer.roll else ''}, then {other} follows."
+
+
+def _chance(value: float, error: float | None, exact: bool) -> str:
+    if error is not None:
+        return f"~{value:.4f} +/- {error:.4f}"
+    return f"{value:.6f}" if exact else f"~{value:.4f}"
+
+
+def _method(answer: Best | Expect) -> str:
+    if answer.exact:
+        how = "Exact, " + (
+            "from a stored table." if answer.method == "table" else "solved just now."
+        )
+    elif answer.games:
+        how = (
+            f"An estimate, from rollouts of {answer.games:,} games with luck subtracted "
+            f"(seed {answer.seed}; evaluator: {answer.evaluator}). Intervals are 95%."
+        )
+    else:
+        how = f"An estimate, from a search of depth {answer.depth} (evaluator: {answer.evaluator})."
+    return f"{how}\nMaximised: {answer.maximises}."
