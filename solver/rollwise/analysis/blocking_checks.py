@@ -19,7 +19,7 @@ from rollwise.errors import LimitError
 from rollwise.runtime.progress import Progress, note
 from rollwise.store.table import DamagedError, Table
 
-_TOLERANCE = 1e-9
+_TOLERANCE = 1e-8  # moves that float64 cannot tell apart may be played for millions of throws
 _SAMPLED_POSITIONS = 1500
 _SAMPLED_LAYERS = 60
 

@@ -1,4 +1,4 @@
-"""Everything in the tables folder, with a table's parts as one: what it is, and whether it is whole.
+"""What the tables folder holds, with a table's parts as one, and whether each is whole.
 
 Nothing here writes to the folder.
 """

@@ -36,9 +36,8 @@ def _verify(options: Options) -> int:
 def _readable_build(answer: tables.Built) -> str:
     lines = [f"Solved {answer.name} in {answer.seconds:.1f} s."]
     if answer.value is not None:
-        lines.append(
-            f"{answer.positions:,} positions; x's chance from the start is {answer.value:.9f} (exact)."
-        )
+        lines.append(f"Positions, after symmetry: {answer.positions:,}")
+        lines.append(f"x's chance from the start: {answer.value:.9f} (exact)")
     lines.append(f"{'Stored' if answer.stored else 'It could not be stored'} in {answer.folder}")
     return "\n".join(lines)
 

@@ -4,6 +4,8 @@ Progress matters only to a player who is ahead where play could be endless. It i
 positions that can follow, so it is the same whichever solve gave the edges.
 """
 
+import math
+
 from rollwise.blocking.exact.layer import TIE, Layer, may_be_endless, same_layer
 from rollwise.blocking.exact.values import Values
 from rollwise.blocking.position import Position
@@ -17,10 +19,10 @@ def ranked(values: Values, position: Position, roll: int) -> list[tuple[int, flo
     best = max(edges.values())
     tied = {to: position._after(to, roll) for to, edge in edges.items() if edge >= best - TIE}
     delays = _delays(values, position, tied) if best > TIE and len(tied) > 1 else {}
-    for landing, edge in edges.items():
-        if landing in delays or edge >= best - _EQUAL:
-            edges[landing] = best
-    return sorted(edges.items(), key=lambda move: (-move[1], delays.get(move[0], 0), move[0]))
+    order = sorted(
+        edges, key=lambda to: (delays.get(to, math.inf), to not in delays, -edges[to], to)
+    )
+    return [(to, best if to in delays or edges[to] >= best - _EQUAL else edges[to]) for to in order]
 
 
 def _delays(values: Values, position: Position, tied: dict[int, Position]) -> dict[int, float]:
@@ -37,6 +39,10 @@ def _delays(values: Values, position: Position, tied: dict[int, Position]) -> di
         return {}
     if ways_out := [landing for landing, after in tied.items() if not inside(after)]:
         return {landing: 0 if landing in ways_out else 1 for landing in tied}
-    layer = Layer.explore(values, tied.values(), inside)
-    distances = layer.distances(position._mover, layer.best_moves(TIE), TIE)
-    return {to: distances[layer.nodes[after, after.number]] for to, after in tied.items()}
+    known = values.distances(position._tokens, position.marks, position._mover)
+    if not all(after in known for after in tied.values()):
+        layer = Layer.explore(values, tied.values(), inside)
+        distances = layer.distances(position._mover, layer.best_moves(TIE), TIE)
+        nodes = layer.nodes.items()
+        known.update({at: distances[node] for (at, roll), node in nodes if roll == at.number})
+    return {landing: known[after] for landing, after in tied.items()}

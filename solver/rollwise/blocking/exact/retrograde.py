@@ -3,36 +3,31 @@
 import functools
 import itertools
 import math
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from typing import Any
 
 import numpy as np
 
-from rollwise.blocking.exact import patterns as listing
-from rollwise.blocking.exact.arrays import group_of, route_table, settings_of
 from rollwise.blocking.exact.layer import Layer, positions_in, same_layer
+from rollwise.blocking.exact.listing import Listing
 from rollwise.blocking.exact.scope import Scope
-from rollwise.blocking.exact.settle import STOP
 from rollwise.blocking.exact.solve_patterns import solve_patterns
 from rollwise.blocking.exact.values import (
-    STANDS,
-    Integers,
     Part,
     Values,
-    block_offsets,
-    count_squares,
 )
 from rollwise.blocking.exact.workspace import new_workspace
-from rollwise.blocking.geometry import signed
 from rollwise.blocking.position import Position
 from rollwise.runtime.threads import cores
 
 _ERROR = 1e-9  # allowed in an edge, which is half of that in a chance
-_LISTED_AT_ONCE = 256
 _EDGES_AT_ONCE = 1 << 18
-_SLOW_SECONDS = 3.0  # strategy iteration, with its imports, cannot be stopped much sooner
+_SECONDS_TO_IMPORT = 0.8  # generous guesses at what strategy iteration cannot be stopped in
+_SECONDS_A_POSITION = 0.001
 
 
 class OutOfTimeError(Exception):
@@ -51,19 +46,12 @@ class Retrograde:
         self.scope = scope
         self.deadline = deadline
         self.handed_over = 0  # layers that needed strategy iteration
-        self._signals = np.zeros((cores(), 16), np.int64)
-        self._rules = route_table(scope.rules), settings_of(scope), group_of(scope)
-        patterns = self._list_patterns()
-        tokens = count_squares(patterns[:, 0] | patterns[:, 1])
-        patterns = patterns[np.lexsort((patterns[:, 1], patterns[:, 0], tokens))]
-        offsets = block_offsets(patterns, scope.lives)
-        self.table = Part(patterns, offsets, np.zeros(offsets[-1]))
+        self._stop = np.zeros(1, np.int64)  # set to call the kernels back
+        self._listing = listing = Listing(scope, self._keep_going)
+        self.table = Part(listing.patterns, listing.offsets, np.zeros(listing.offsets[-1]))
         self.values = Values.whole(scope, self.table)
-        # The rows at which the count of tokens changes. Patterns between two do not meet.
-        self.levels = [0, *(np.flatnonzero(np.diff(tokens)) + 1).tolist(), len(patterns)]
-        self._slots = _slots(patterns, len(patterns))
-        self._allowed = _ERROR / (len(self.levels) + sum(scope.lives))
-        self._workspaces = [new_workspace() for _ in self._signals]
+        self._allowed = _ERROR / (len(listing.levels) + sum(scope.lives))
+        self._workspaces = [new_workspace() for _ in range(cores())]
 
     def solve(self, first: int, last: int, advance: Callable[[int], None]) -> None:
         """Solve the patterns from `first` up to `last`, given all later ones.
@@ -83,31 +71,15 @@ class Retrograde:
         marks = rules.limit - 1 - spare // o_lives, rules.limit - 1 - spare % o_lives
         return positions_in(rules, self.table.patterns[row], marks)
 
-    def _list_patterns(self) -> Integers:
-        patterns = np.zeros((4 * listing.MOST_CHILDREN, 4), np.int64)
-        patterns[0, :STANDS] = [signed(board) for board in self.scope.tokens]
-        for symmetry, side in itertools.product(self.scope.group, (0, 1)):
-            square = symmetry.image[self.scope.pieces[side]]
-            patterns[0, STANDS + (side ^ symmetry.swaps)] |= signed(1 << square)
-        row, count, slots, images = 0, 1, _slots(patterns, 1), listing.new_images()
-        while row < count:
-            self._keep_going()
-            if count + listing.MOST_CHILDREN > len(patterns):
-                patterns = np.concatenate((patterns, np.zeros_like(patterns)))
-                slots = _slots(patterns, count)
-            last = row + _LISTED_AT_ONCE
-            row, count = listing.expand(*self._rules, patterns, slots, images, row, last, count)
-        return patterns[:count]
-
     def _run(self, first: int, last: int, advance: Callable[[int], None], only_check: bool) -> None:
-        cuts = [first, *(row for row in self.levels if first < row < last), last]
-        self._signals[:, STOP] = 0
-        with ThreadPoolExecutor(len(self._signals)) as pool:
+        cuts = [first, *(row for row in self._listing.levels if first < row < last), last]
+        self._stop[0] = 0
+        with ThreadPoolExecutor(len(self._workspaces)) as pool:
             try:
                 for start, end in reversed(list(itertools.pairwise(cuts))):
                     batches = self._batches(start, end)
                     shared = iter(batches), threading.Lock(), advance, only_check
-                    workers = range(min(len(self._signals), len(batches)))
+                    workers = range(min(len(self._workspaces), len(batches)))
                     jobs = [pool.submit(self._work, worker, *shared) for worker in workers]
                     left = None if self.deadline == math.inf else self.deadline - time.monotonic()
                     done, running = wait(jobs, left, FIRST_EXCEPTION)
@@ -116,12 +88,12 @@ class Retrograde:
                     if running:
                         raise OutOfTimeError
             finally:
-                self._signals[:, STOP] = 1
+                self._stop[0] = 1
 
     def _batches(self, first: int, last: int) -> list[tuple[int, int]]:
         offsets = self.table.offsets[first : last + 1]
         edges = int(offsets[-1] - offsets[0])
-        size = min(max(edges // (8 * len(self._signals)), 1 << 12), _EDGES_AT_ONCE)
+        size = min(max(edges // (8 * len(self._workspaces)), 1 << 12), _EDGES_AT_ONCE)
         cuts = first + np.searchsorted(offsets, np.arange(offsets[0], offsets[-1], size))
         return list(itertools.pairwise(sorted({*cuts.tolist(), last})))
 
@@ -134,17 +106,15 @@ class Retrograde:
         only_check: bool,
     ) -> None:
         table, layers = self.table, math.prod(self.scope.lives)
-        arrays = (*self._rules, table.patterns, self._slots, table.offsets, table.edges)
-        scratch = (*self._workspaces[worker], self._signals[worker])
+        arrays: Any = (*self._listing.arrays, table.edges, *self._workspaces[worker], self._stop)
+        solve: Callable[..., int] = functools.partial(solve_patterns, *arrays)
         while True:
             with lock:
                 first, last = next(batches, (0, 0))
             if first == last:
                 return
             layer, end = first * layers, last * layers
-            while (
-                layer := solve_patterns(*arrays, *scratch, layer, end, self._allowed, only_check)
-            ) < end:
+            while (layer := solve(layer, end, self._allowed, only_check)) < end:
                 self._keep_going()
                 if only_check:
                     raise UnsoundError(
@@ -156,20 +126,20 @@ class Retrograde:
 
     def _solve_slowly(self, number: int) -> None:
         self.handed_over += 1
-        if self.deadline - time.monotonic() < _SLOW_SECONDS:
+        positions = self.positions(number)
+        importing = _SECONDS_TO_IMPORT * ("rollwise.blocking.exact.strategies" not in sys.modules)
+        if self.deadline - time.monotonic() < importing + _SECONDS_A_POSITION * len(positions):
             raise OutOfTimeError
         from rollwise.blocking.exact.strategies import solve_layer
 
-        positions = self.positions(number)
-        in_layer = same_layer(positions[0])
-        layer = Layer.explore(self.values, positions, in_layer)
+        layer = Layer.explore(self.values, positions, same_layer(positions[0]))
         solve_layer(layer, self._keep_going)
         for position in positions:
             edge = layer.edges[layer.nodes[position, None]]
             self.table.edges[self.values.address(position)[1]] = -edge if position._mover else edge
 
     def _keep_going(self) -> None:
-        if time.monotonic() > self.deadline or self._signals[0, STOP]:
+        if time.monotonic() > self.deadline or self._stop[0]:
             raise OutOfTimeError
 
 
@@ -178,10 +148,3 @@ def load_kernels() -> None:
     """Compile or load the kernels, by solving the smallest game."""
     solver = Retrograde(Scope.of(Position.parse(None, "board=2x2,die=2,limit=1")))
     solver.solve(0, len(solver.table.patterns), lambda _: None)
-
-
-def _slots(patterns: Integers, count: int) -> Integers:
-    """A hash table of the first `count` patterns, with room for as many as the array holds."""
-    slots = np.full(2 << (len(patterns) - 1).bit_length(), -1, np.int64)
-    listing.fill_slots(patterns, count, slots)
-    return slots

@@ -46,6 +46,7 @@ class Scope:
     tokens: Pair
     pieces: Pair
     marks: Pair
+    uses_symmetry: bool = True
 
     @classmethod
     def of(cls, position: Position) -> "Scope":
@@ -65,6 +66,8 @@ class Scope:
     @functools.cached_property
     def group(self) -> tuple[Symmetry, ...]:
         """The symmetries that keep the root's tokens and marks. The identity comes first."""
+        if not self.uses_symmetry:
+            return (Symmetry(_symmetries(self.rules)[0], False),)
         colours = (False, True) if self.marks[0] == self.marks[1] else (False,)
         x_squares, o_squares = (squares_of(board) for board in self.tokens)
         return tuple(

@@ -33,13 +33,12 @@ from rollwise.blocking.exact.workspace import (
 )
 from rollwise.runtime.jit import borrowing, helper
 
-STOP, SWEEPS = range(2)  # places in `signals`: the caller's flag, and a count of the work
 _RESULT = EDGES + PLANE  # o's edges: x's follow from them
-_PATIENCE = 3 * HISTORY  # extrapolations that may pass without halving the residual
 
 
 @helper
-def _dot(grid: Floats, first: int, second: int, size: int) -> float:
+def dot(grid: Floats, first: int, second: int, size: int) -> float:
+    """The inner product of two runs of the grid."""
     sums = spread(0.0)
     for cell in range(0, size, 8):
         sums = add(sums, multiply(load(grid, first + cell), load(grid, second + cell)))
@@ -47,11 +46,11 @@ def _dot(grid: Floats, first: int, second: int, size: int) -> float:
 
 
 @helper
-def _take(grid: Floats, target: int, source: int, factor: float, size: int) -> None:
-    """`target -= factor * source`."""
+def add_multiple(grid: Floats, target: int, source: int, factor: float, size: int) -> None:
+    """`target += factor * source`."""
     for cell in range(0, size, 8):
         share = multiply(spread(factor), load(grid, source + cell))
-        store(grid, target + cell, subtract(load(grid, target + cell), share))
+        store(grid, target + cell, add(load(grid, target + cell), share))
 
 
 @borrowing
@@ -70,12 +69,12 @@ def _extrapolate(grid: Floats, size: int, kept: int) -> int:
         store(grid, LAST_RESULT + cell, reached)
     if kept < 0:
         return 0
-    before = _dot(grid, step, step, size)
+    before = dot(grid, step, step, size)
     for old in range(kept):
-        overlap = _dot(grid, step, STEPS + old * PLANE, size)
-        _take(grid, step, STEPS + old * PLANE, overlap, size)
-        _take(grid, result, RESULTS + old * PLANE, overlap, size)
-    length = _dot(grid, step, step, size)
+        overlap = dot(grid, step, STEPS + old * PLANE, size)
+        add_multiple(grid, step, STEPS + old * PLANE, -overlap, size)
+        add_multiple(grid, result, RESULTS + old * PLANE, -overlap, size)
+    length = dot(grid, step, step, size)
     if length <= 1e-14 * before or length < 1e-60:
         return 0
     scale = spread(1 / math.sqrt(length))
@@ -83,8 +82,8 @@ def _extrapolate(grid: Floats, size: int, kept: int) -> int:
         store(grid, step + cell, multiply(scale, load(grid, step + cell)))
         store(grid, result + cell, multiply(scale, load(grid, result + cell)))
     for old in range(kept + 1):
-        share = _dot(grid, GUESS, STEPS + old * PLANE, size)
-        _take(grid, _RESULT, RESULTS + old * PLANE, share, size)
+        share = dot(grid, GUESS, STEPS + old * PLANE, size)
+        add_multiple(grid, _RESULT, RESULTS + old * PLANE, -share, size)
     for cell in range(_RESULT, _RESULT + size, 8):
         store(grid, cell, larger(smaller(load(grid, cell), spread(1.0)), spread(-1.0)))
     return (kept + 1) % HISTORY
@@ -96,7 +95,7 @@ def settle(
     sides: Integers,
     moves: Integers,
     spans: Integers,
-    signals: Integers,
+    stop: Integers,
     die: int,
     tolerance: float,
     plain: int,
@@ -104,31 +103,23 @@ def settle(
 ) -> float:
     """Sweep until no edge moves by more than `tolerance`, or `most` times. Returns the last move.
 
-    The first `plain` sweeps are not extrapolated, nor is a growing run whenever that stalls.
+    The first `plain` sweeps are not extrapolated.
     """
     size = sides[1, STAND_COUNT] * sides[0, STAND_WIDTH]
-    kept, goal, waited, last, residual = -1, math.inf, 0, math.inf, math.inf
+    kept, last, residual = -1, math.inf, math.inf
     for done in range(most):
         for cell in range(0, size, 8):
             store(grid, GUESS + cell, load(grid, _RESULT + cell))
         sweep(grid, sides, moves, spans, die)
-        signals[SWEEPS] += 1
         moving = spread(0.0)
         for cell in range(0, size, 8):
             step = subtract(load(grid, _RESULT + cell), load(grid, GUESS + cell))
             store(grid, GUESS + cell, step)
             moving = larger(moving, larger(step, subtract(spread(0.0), step)))
         residual = largest(moving)
-        if residual <= tolerance or signals[STOP] or done == most - 1:
+        if residual <= tolerance or stop[0] or done == most - 1:
             break
-        waited += 1
-        if residual < goal:
-            goal, waited = residual / 2, 0
-        if done < plain:
-            kept, waited = -1, 0
-        elif waited > _PATIENCE:
-            plain = done + done // 2
-        else:
+        if done >= plain:
             kept = _extrapolate(grid, size, -1 if residual > 2 * last else kept)
         last = residual
     return residual

@@ -9,8 +9,9 @@ import math
 from rollwise.blocking.exact.arrays import DIE, LIVES
 from rollwise.blocking.exact.pattern_moves import find_safe, link, list_moves, longest_stay
 from rollwise.blocking.exact.patterns import fill_images
-from rollwise.blocking.exact.settle import STOP, settle
-from rollwise.blocking.exact.sweeps import find_exits
+from rollwise.blocking.exact.polish import polish
+from rollwise.blocking.exact.settle import settle
+from rollwise.blocking.exact.sweeps import find_exits, sweep
 from rollwise.blocking.exact.traps import time_to_progress
 from rollwise.blocking.exact.values import Floats, Integers
 from rollwise.blocking.exact.workspace import (
@@ -30,8 +31,8 @@ _AIM = 1e-12  # the error sought in each layer
 _FINEST = 4.5e-16  # the least residual that rounding lets a sweep reach
 _ROUNDING = 1.2e-16  # what a sweep's own rounding may hide
 _CHECKED = 1e-11  # the residual that stored edges may have
-_MOST_SWEEPS = 20_000
-_REPAIRS = 4
+_SWEEPS = 150  # before Newton's method takes over
+_ATTEMPTS = 9
 
 
 @borrowing
@@ -102,29 +103,38 @@ def _solve_layer(
     sides: Integers,
     moves: Integers,
     spans: Integers,
-    signals: Integers,
+    choices: Integers,
+    stop: Integers,
     die: int,
     stay: float,
     contested: bool,
     allowed: float,
 ) -> bool:
     """Solve the layer in hand. Says whether its error is shown to be within `allowed`."""
-    tolerance = _FINEST if contested else max(_AIM / stay, _FINEST)
-    plain = 0
-    for _ in range(_REPAIRS):
-        residual = settle(grid, sides, moves, spans, signals, die, tolerance, plain, _MOST_SWEEPS)
-        if signals[STOP]:
+    throws, is_mending = stay, False
+    for attempt in range(_ATTEMPTS):
+        plain = 0 if is_mending else 3 * attempt**3
+        tolerance = _FINEST if contested else max(_AIM / throws, _FINEST)
+        most = plain + (_SWEEPS if (_FINEST + _ROUNDING) * throws <= allowed else _SWEEPS // 5)
+        residual = _ROUNDING + settle(grid, sides, moves, spans, stop, die, tolerance, plain, most)
+        if residual * throws > allowed or (contested and residual > 2 * _FINEST):
+            tolerance = min(tolerance, _AIM / throws)
+            residual = polish(grid, sides, moves, spans, choices, stop, die, tolerance)
+            sweep(grid, sides, moves, spans, die)
+        if stop[0]:
             break
+        if is_mending:  # let go of the traps: plain sweeps then approach without overshooting
+            is_mending = False
+            _hold_draws(grid, sides, die, is_mending)
+            continue
         waiting = time_to_progress(grid, sides, moves, spans, die) if contested else 0.0
-        if waiting < math.inf:
-            signals[2] += 1
-            return (residual + _ROUNDING) * (stay + (1 + stay) * waiting) <= allowed
-        # Let the rest settle around drawn traps. Plain sweeps then approach without overshooting.
-        signals[3] += 1
-        _hold_draws(grid, sides, die, True)
-        settle(grid, sides, moves, spans, signals, die, tolerance, 0, _MOST_SWEEPS)
-        _hold_draws(grid, sides, die, False)
-        plain = 8 * plain + 64
+        if waiting == math.inf:  # hold the traps drawn while the rest settles around them
+            is_mending = True
+            _hold_draws(grid, sides, die, is_mending)
+            continue
+        throws = stay + (1 + stay) * waiting
+        if residual * throws <= allowed:
+            return True
     return False
 
 
@@ -142,8 +152,9 @@ def solve_patterns(
     moves: Integers,
     spans: Integers,
     links: Integers,
+    choices: Integers,
     images: Integers,
-    signals: Integers,
+    stop: Integers,
     first: int,
     last: int,
     allowed: float,
@@ -152,7 +163,7 @@ def solve_patterns(
     """Solve the layers from `first` up to `last`, or check them. Later patterns must be solved.
 
     Layers are numbered by pattern, then by x's and by o's spare marks. Returns `last`, or the layer
-    that failed or at which `signals[STOP]` was set.
+    that failed or at which `stop[0]` was set.
     """
     die, x_lives, o_lives = settings[DIE], settings[LIVES], settings[LIVES + 1]
     layers = x_lives * o_lives
@@ -180,16 +191,18 @@ def solve_patterns(
             find_exits(grid, edges, settings, sides, moves, spans, links, side, spare, other)
         if only_check:
             _exchange(grid, sides, edges, 1, o_here, False)
-            settle(grid, sides, moves, spans, signals, die, 0.0, 0, 1)
+            sweep(grid, sides, moves, spans, die)
             good = not contested or time_to_progress(grid, sides, moves, spans, die) < math.inf
         else:
             _guess(
                 grid, sides, edges, o_here, min(x_spare, 1) * size, min(o_spare, 1) * x_lives * size
             )
-            good = _solve_layer(grid, sides, moves, spans, signals, die, stay, contested, allowed)
+            good = _solve_layer(
+                grid, sides, moves, spans, choices, stop, die, stay, contested, allowed
+            )
         for side in range(2):
             here = o_here if side else x_here
             good &= _exchange(grid, sides, edges, side, here, not only_check) <= _CHECKED
-        if signals[STOP] or not good:
+        if stop[0] or not good:
             return layer
     return last

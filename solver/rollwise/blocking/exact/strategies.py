@@ -3,6 +3,7 @@
 networkx finds where a pair of strategies plays on for ever, and scipy solves for the rest.
 """
 
+import itertools
 import math
 from collections.abc import Callable
 
@@ -13,8 +14,10 @@ from scipy.sparse.linalg import splu
 
 from rollwise.blocking.exact.layer import CHANCE, Layer
 
-_GAIN = 2e-15  # a change of move must gain more than rounding could
-_TIE = 1e-13
+_GAIN = 4.5e-16  # a change of move must gain more than rounding could
+_QUICK_ROUNDS = 16  # both players improve at once, which is quick but may go round in circles
+_PATIENCE = 6  # after so many rounds that change the edges only by `_NOISE`, more gain is asked
+_NOISE = 1e-11
 
 
 def earnings(layer: Layer, choices: dict[int, int]) -> list[float]:
@@ -48,34 +51,45 @@ def earnings(layer: Layer, choices: dict[int, int]) -> list[float]:
 
 def solve_layer(layer: Layer, keep_going: Callable[[], None]) -> None:
     """Replace the layer's edges by the true ones. `keep_going` may raise to stop the work."""
-    choices = {
-        node: best[0]
-        for node, best in enumerate(layer.best_moves(0))
-        if layer.owners[node] != CHANCE
-    }
-    tried = set()
-    while (strategies := tuple(choices.values())) not in tried:  # only rounding can lead back
+    choices = _best_choices(layer, 0) | _best_choices(layer, 1)
+    gain, idle = _GAIN, 0
+    for done in itertools.count():
         keep_going()
-        tried.add(strategies)
-        layer.edges = earnings(layer, choices)
-        choices |= _improvements(layer, choices, 1) or _improvements(layer, choices, 0)
+        before, layer.edges = layer.edges, earnings(layer, choices)
+        idle += bool(np.abs(np.subtract(before, layer.edges)).max() < _NOISE)
+        if idle == _PATIENCE:
+            gain, idle = 2 * gain, 0
+        changes = _improvements(layer, choices, 1, gain)
+        if not changes or done < _QUICK_ROUNDS:
+            changes |= _improvements(layer, choices, 0, gain)
+        if not changes:
+            return
+        choices |= changes
 
 
-def _improvements(layer: Layer, choices: dict[int, int], side: int) -> dict[int, int]:
+def _best_choices(layer: Layer, side: int) -> dict[int, int]:
+    choose = min if side else max
+    return {
+        node: choose(layer.successors[node], key=layer.edges.__getitem__)
+        for node, owner in enumerate(layer.owners)
+        if owner == side
+    }
+
+
+def _improvements(layer: Layer, choices: dict[int, int], side: int, gain: float) -> dict[int, int]:
     """Better moves for `side`. o answers x's strategy; x improves once o's answer is the best."""
     sign, edges = -1 if side else 1, layer.edges
-    own = [node for node in choices if layer.owners[node] == side]
-    best = {node: max(layer.successors[node], key=lambda to: sign * edges[to]) for node in own}
-    if gains := {node: to for node, to in best.items() if sign * (edges[to] - edges[node]) > _GAIN}:
+    best = _best_choices(layer, side)
+    if gains := {node: to for node, to in best.items() if sign * (edges[to] - edges[node]) > gain}:
         return gains
     # No single move gains, but a player who is behind may be able to hold out for ever.
-    options = layer.best_moves(_TIE)
+    options = layer.best_moves(gain)
     for node, to in choices.items():
         if side == 1 and layer.owners[node] == 0:
             options[node] = [to]
-    distances = layer.distances(1 - side, options, _TIE)
+    distances = layer.distances(1 - side, options, gain)
     return {
         node: next(to for to in options[node] if distances[to] == math.inf)
-        for node in own
+        for node in best
         if distances[node] == math.inf and distances[choices[node]] < math.inf
     }

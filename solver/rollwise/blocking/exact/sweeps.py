@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from rollwise.blocking.exact.arrays import DIE, LIVES
 from rollwise.blocking.exact.lanes import add, divide, larger_where, load, spread, store, turn_tile
 from rollwise.blocking.exact.values import Floats, Integers
@@ -50,8 +52,9 @@ def _best(
 ) -> Any:
     """`best`, raised in each lane by those of the moves `first` to `last` that are legal there."""
     for move in range(first, last):
-        edges = load(grid, matrix + moves[side, move, 0] * width + lane)
-        best = larger_where(best, edges, moves[side, move, 1 + kind] >> lane)
+        at = np.uint64(move)  # an unsigned index needs no test for counting from the end
+        edges = load(grid, matrix + moves[side, at, 0] * width + lane)
+        best = larger_where(best, edges, moves[side, at, 1 + kind] >> lane)
     return best
 
 
@@ -93,8 +96,9 @@ def _gather(
                     store(grid, cell + lane, spread(-1.0))
                 continue
             for lane in range(lanes):
-                at = links[side, link + lane, 0] + wanted * links[side, link + lane, 1]
-                grid[cell + lane] = edges[at]
+                at = np.uint64(link + lane)
+                address = links[side, at, 0] + wanted * links[side, at, 1]
+                grid[np.uint64(cell + lane)] = edges[np.uint64(address)]
 
 
 @borrowing
@@ -180,7 +184,7 @@ def sweep(grid: Floats, sides: Integers, moves: Integers, spans: Integers, die: 
                 cell, edges = row * across + lane, spread(0.0)
                 for face in range(die):
                     span = 2 * (face * count + row)
-                    first, last = spans[roller, span], spans[roller, span + 1]
+                    first, last = spans[roller, np.uint64(span)], spans[roller, np.uint64(span + 1)]
                     best = load(grid, by_face(ROLLER_EXITS, roller, face) + cell)
                     best = _best(
                         best, grid, moves, roller, first, last, 0, moved(roller, face), across, lane

@@ -13,6 +13,7 @@ many counts of marks are there for each player: all that do not lose, or only th
 import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -87,6 +88,8 @@ class Values:
         self._firsts = firsts
         self._fetch = fetch
         self._rows: dict[Pair, tuple[int, int, Pair, Symmetry]] = {}
+        # By tokens, marks and leader: what ranking.py has found out about the latest layers.
+        self.distances: Callable[..., dict[Position, float]] = lru_cache(4)(lambda *layer: {})
 
     @classmethod
     def whole(cls, scope: Scope, part: Part) -> "Values":

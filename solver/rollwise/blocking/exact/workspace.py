@@ -27,11 +27,13 @@ ROWS = SQUARES + 128  # the row of each square, as a place to stand and as one t
 
 NO_MOVE = -2.0  # worse than every edge
 HISTORY = 16  # sweeps that the extrapolation remembers
+KRYLOV = 128  # steps of one linear solve
 
 # Offsets into `grid`. A plane holds a matrix; the odd size keeps planes apart in the CPU's cache.
 PLANE = 64 * 64 + 72
 EDGES = 0  # by roller: the edges of the layer
-DIVISORS = EDGES + 2 * PLANE  # by roller: the die's faces, or infinity where an edge is held at 0
+FINE = 2 * PLANE  # from an edge to its second float, in polish.py
+DIVISORS = EDGES + 4 * PLANE  # by roller: the die's faces, or infinity where an edge is held at 0
 FOLLOWER_EXITS = DIVISORS + 2 * PLANE  # by side and face: the best move that leaves the layer
 ROLLER_EXITS = FOLLOWER_EXITS + 12 * PLANE
 MOVED = ROLLER_EXITS + 12 * PLANE  # by roller and face, 3 planes each: the edge after each move
@@ -43,7 +45,13 @@ LAST_STEP = GUESS + PLANE
 LAST_RESULT = LAST_STEP + PLANE
 STEPS = LAST_RESULT + PLANE
 RESULTS = STEPS + HISTORY * PLANE
-_END = RESULTS + HISTORY * PLANE
+REPLIES = RESULTS + HISTORY * PLANE  # this and the rest are for polish.py
+COARSE_SUMS = REPLIES + 3 * PLANE
+RESIDUALS = COARSE_SUMS + 2 * PLANE
+CHANGES = RESIDUALS + 2 * PLANE
+HESSENBERG = CHANGES + 2 * PLANE
+BASIS = HESSENBERG + 5 * PLANE
+_END = BASIS + KRYLOV * PLANE
 
 
 class Workspace(NamedTuple):
@@ -54,6 +62,7 @@ class Workspace(NamedTuple):
     moves: Integers
     spans: Integers
     links: Integers  # [roller, row, lane]: where an edge lies, and the size of its layer
+    choices: Integers  # by cell and face: the cell that a throw leads to
     images: Integers
 
 
@@ -67,5 +76,6 @@ def new_workspace() -> Workspace:
         np.empty((2, 64 * 6 * 9, 3), np.int64),
         np.empty((2, 2 * 64 * 6 + 1), np.int64),
         np.empty((2, 128 * 128, 2), np.int64),
+        np.empty(13 * PLANE, np.int64),
         new_images(),
     )
