@@ -22,9 +22,9 @@ from rollwise.query import abgezogen
 from rollwise.runtime.intervals import half_width
 
 
-def interval(observations, digits=4):
+def interval(observations, style):
     observations = np.asarray(observations, float)
-    return f"{observations.mean():.{digits}f} +- {half_width(observations):.{digits}f}"
+    return f"{observations.mean():{style}} +- {half_width(observations):{style}}"
 
 
 def swept(sweeper, seat, utility):
@@ -54,7 +54,7 @@ def gain_without_luck(seats, games):
         for game in range(games)
     ]
     changed = np.mean([len(each) for each in gains])
-    total = interval([sum(each) for each in gains], 5)
+    total = interval([sum(each) for each in gains], ".5f")
     return f"{total} over {games} matches, from {changed:.2f} changed moves a match"
 
 
@@ -107,9 +107,9 @@ def estimate_against_exact(games):
         walk(draw(np.random.default_rng([3, game]), 2)[0], choose)
     loss, error = np.concatenate(losses), np.concatenate(errors)
     print(f"The estimate in {len(loss)} exactly solved decisions of {games} matches:")
-    print(f"  share lost a player a match  {interval([sum(each) / 2 for each in losses], 6)}")
-    print(f"  share lost a decision        mean {loss.mean():.6f}, largest {loss.max():.4f}")
-    print(f"  decisions with a worse move  {(loss > 0).mean():.2%}")
+    print(f"  share lost a player a match  {interval([sum(each) / 2 for each in losses], '.1e')}")
+    print(f"  share lost a decision        mean {loss.mean():.1e}, largest {loss.max():.1e}")
+    print(f"  decisions with a worse move  {(loss > 0).sum()}")
     print(f"  error of the value           mean {error.mean():.5f}, largest {error.max():.4f}")
 
 
@@ -119,7 +119,7 @@ def main():
         print(f"The share that best gains over 1/{seats}, against {seats - 1} playing match:")
         print("  luck removed ", gain_without_luck(seats, round(weighed * effort)), flush=True)
         print("  wins counted ", played_gain(seats, round(played * effort)), flush=True)
-    estimate_against_exact(round(600 * effort))
+    estimate_against_exact(round(1500 * effort))
 
 
 if __name__ == "__main__":
