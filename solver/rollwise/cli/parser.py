@@ -44,7 +44,7 @@ class Parser(argparse.ArgumentParser):
         self.commands[name] = self._subparsers_action.add_parser(
             name,
             help=summary,
-            description=summary[0].upper() + summary[1:] + ".",
+            description=summary[0].upper() + summary[1:] + ("" if summary.endswith("!") else "."),
             epilog=f"Example: {example}" if example else None,
             example=example or self.example,
         )

@@ -17,6 +17,7 @@ from rollwise.store.table import DamagedError, name_in
 __all__ = [
     "DBNAME",
     "MODE_BINARY",
+    "check_index",
     "drop_index",
     "index_rows",
     "open_cache",
@@ -25,6 +26,7 @@ __all__ = [
 ]
 
 _VALUE_FILE = re.compile(r"[0-9a-f]{2}[/\\][0-9a-f]{2}[/\\][0-9a-f]{28}\.val")
+_BUSY_SECONDS = 20
 _HEADER_BYTES = 1 << 16
 
 
@@ -63,7 +65,7 @@ def open_cache(folder: Path, size_limit: int | None) -> Any:
     """The cache in `folder`. Without a limit it never evicts."""
     return diskcache.Cache(
         str(folder),
-        timeout=20,
+        timeout=_BUSY_SECONDS,
         disk=BytesDisk,
         disk_min_file_size=0 if size_limit is None else 1,
         eviction_policy="none" if size_limit is None else "least-recently-stored",
@@ -103,8 +105,7 @@ def index_rows(folder: Path) -> list[tuple[str, object, object]]:
                 with contextlib.suppress(FileNotFoundError):
                     shutil.copyfile(folder / (DBNAME + suffix), Path(scratch, DBNAME + suffix))
             with contextlib.closing(sqlite3.connect(Path(scratch, DBNAME))) as database:
-                if database.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
-                    raise DamagedError("it fails SQLite's integrity check")
+                _check(database)
                 if not database.execute(
                     "SELECT 1 FROM sqlite_master WHERE name='Cache'"
                 ).fetchall():
@@ -113,6 +114,17 @@ def index_rows(folder: Path) -> list[tuple[str, object, object]]:
         except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
             raise DamagedError(str(error)) from error
     return sorted(((str(key), mode, filename) for key, mode, filename in rows), key=lambda r: r[0])
+
+
+def check_index(folder: Path) -> None:
+    """Raise SQLite's error if the index is unsound, even where it still answers."""
+    with contextlib.closing(sqlite3.connect(folder / DBNAME, timeout=_BUSY_SECONDS)) as database:
+        _check(database)
+
+
+def _check(database: sqlite3.Connection) -> None:
+    if database.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
+        raise sqlite3.DatabaseError("it fails SQLite's integrity check")
 
 
 def drop_index(folder: Path) -> None:

@@ -131,10 +131,22 @@ class Shelf:
 
     def _read(self, name: str) -> Table | None:
         try:
-            data = self._use(lambda cache: cache.get(name))
+            data = self._use(lambda cache: self._fetch(cache, name))
         except _UnusableError:
             return self._read_without_index(name)
+        except DamagedError:  # it may be only the index that has lost the way
+            if table := self._read_without_index(name):
+                return table
+            raise
         return None if data is None else Table.decode(data, name)
+
+    def _fetch(self, cache: Any, name: str) -> bytes | None:
+        """A value's bytes. Before a process first takes a built table as missing, it makes sure."""
+        data: bytes | None = cache.get(name)
+        if data is None and self.size_limit is None and self.folder not in _checked:
+            disk.check_index(self.folder)
+            _checked.add(self.folder)
+        return data
 
     def _read_without_index(self, name: str) -> Table | None:
         damage = None
@@ -215,6 +227,7 @@ def recent() -> Shelf:
     return Shelf(tables_folder() / "recent", max(megabytes, 1) << 20)
 
 
+_checked: set[Path] = set()
 _noted: set[str] = set()
 
 

@@ -1,0 +1,69 @@
+import dataclasses
+
+import numpy as np
+import pytest
+
+from rollwise.blocking.engine import layout
+from rollwise.blocking.engine.engine import engine_for
+from rollwise.blocking.engine.learner import Learner
+from rollwise.blocking.engine.selfplay import SAMPLE, self_play
+from rollwise.blocking.position import Position
+from rollwise.blocking.rules import Rules
+from tests.blocking.engine import twins
+
+RULES = Rules.parse("board=5x4,die=3,limit=1")
+
+
+@pytest.fixture(scope="module")
+def samples():
+    found = np.zeros(2000, SAMPLE)
+    with engine_for(RULES, twins.random_weights()) as engine:
+        self_play(engine.workspace, found, 1, 8 * 3 + 4, RULES.limit)
+    return found
+
+
+def predicted(sample, weights):
+    sums = weights.rows[sample["rows"][:, : sample["count"]]].sum(1, float).ravel()
+    bias, output = weights.heads[sample["head"]].astype(float)
+    return 1 / (1 + np.exp(-np.maximum(np.maximum(sums, 0) @ weights.dense + bias, 0) @ output))
+
+
+def test_a_sample_holds_the_features_that_the_engine_evaluated(samples):
+    for sample in samples[:200]:
+        assert predicted(sample, twins.random_weights()) == pytest.approx(sample["value"], abs=1e-5)
+
+
+def test_targets_are_chances_that_look_past_the_networks_own_guess(samples):
+    start = twins.evaluate(Position.parse(None, RULES), twins.random_weights())
+    targets = samples["target"][abs(samples["value"] - start) < 1e-6]
+    assert len(targets) > 20
+    assert 0 < targets.mean() < 1
+    assert abs(targets.mean() - start) > 1e-3
+
+
+def test_weights_survive_a_trip_through_the_learner():
+    weights = twins.random_weights()
+    again = Learner.starting_from(weights).weights("again")
+    assert (again.rows == weights.rows).all()
+    assert again.dense == pytest.approx(weights.dense, rel=1e-5)
+    assert again.heads == pytest.approx(weights.heads, abs=1e-6)
+
+
+def test_a_step_moves_each_weight_against_the_numerical_gradient(samples):
+    weights, sample = twins.random_weights(), samples[7]
+    learner = Learner.starting_from(weights)
+    error = learner.fit(samples, np.array([7]), 0.02)
+    assert error == pytest.approx(abs(sample["value"] - sample["target"]), abs=1e-5)
+    stepped, checked = learner.weights("stepped"), 0
+    places = [("rows", (row, unit), 1) for row in sample["rows"][:, 0] for unit in range(20)]
+    places += [("dense", (unit, unit % 32), 1e-7) for unit in range(2 * layout.WIDTH)]
+    places += [("heads", (sample["head"], unit % 2, unit), 1e-4) for unit in range(32)]
+    for name, place, nudge in places:
+        nudged = getattr(weights, name).astype(float)
+        nudged[place] += nudge
+        change = predicted(sample, dataclasses.replace(weights, **{name: nudged}))
+        slope = (change - predicted(sample, weights)) * (sample["value"] - sample["target"])
+        if abs(slope) > 1e-8:
+            assert (getattr(stepped, name)[place] - getattr(weights, name)[place]) * slope < 0
+            checked += 1
+    assert checked > 30

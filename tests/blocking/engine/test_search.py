@@ -1,0 +1,80 @@
+import dataclasses
+import time
+
+import pytest
+
+from rollwise.blocking import geometry
+from rollwise.blocking.engine.engine import engine_for
+from rollwise.blocking.position import Position
+from tests.blocking.engine import twins
+
+MIDGAME = "xo1x2oO/1x2o1x1/o2x3o/x6o/1o5x/x2o3x/ox2x1o1/X1ox1o1o 2-1 x"
+
+
+def search(position, depth, **switches):
+    """The moves' values for the position's number or a 2, and the evaluations that they took."""
+    with engine_for(position._rules, twins.random_weights()) as engine:
+        before = engine.space["evaluations"]
+        for name, value in switches.items():
+            engine.space[name] = value
+        values = engine.to_depth(position, [position.number or 2], depth).values[0]
+        engine.space["cuts"] = engine.space["remembers"] = 1
+        return values, engine.space["evaluations"] - before
+
+
+def test_the_incremental_network_agrees_with_features_worked_out_from_the_rules():
+    for position in twins.random_positions(80, seed=1):
+        slow = twins.move_values(position, position.number or 2, 0, twins.random_weights())
+        assert search(position, 0)[0] == pytest.approx(slow, abs=1e-5), position
+
+
+def test_the_search_agrees_with_a_plain_expectiminimax():
+    small = [each for each in twins.random_positions(60, seed=2) if each._rules.squares <= 12]
+    assert len(small) > 8
+    for position in small:
+        depth = 2 if position._rules.die <= 3 and not position._rules.diagonal else 1
+        slow = twins.move_values(position, position.number or 2, depth, twins.random_weights())
+        assert search(position, depth)[0] == pytest.approx(slow, abs=1e-5), position
+
+
+def test_cuts_and_the_table_change_no_value():
+    for position in twins.random_positions(50, seed=3):
+        depth = 3 if position._rules.die <= 3 else 1 if position._rules.diagonal else 2
+        plain, _ = search(position, depth, cuts=0, remembers=0)
+        assert search(position, depth)[0] == pytest.approx(plain, abs=1e-13), position
+
+
+def test_cuts_and_the_table_each_save_evaluations():
+    position = Position.parse(MIDGAME)
+    both = search(position, 3)[1]
+    assert both < search(position, 3, cuts=0)[1]
+    assert both < search(position, 3, remembers=0)[1]
+
+
+def test_the_bench_signature_is_unchanged():
+    """It changes only when the search's behaviour does."""
+    assert search(Position.parse(MIDGAME), 3)[1] == 13255
+
+
+def test_symmetries_and_the_swap_of_colours_keep_every_value_exactly():
+    for position in twins.random_positions(25, seed=4):
+        values = sorted(search(position, 1)[0])
+        for image in geometry.symmetries(position._rules):
+            tokens = [sum((t >> s & 1) << image[s] for s in range(64)) for t in position._tokens]
+            swapped = dataclasses.replace(
+                position,
+                _tokens=tuple(tokens[::-1]),
+                _pieces=tuple(image[piece] for piece in position._pieces[::-1]),
+                marks=position.marks[::-1],
+                _mover=1 - position._mover,
+            )
+            assert sorted(search(swapped, 1)[0]) == pytest.approx(values, abs=1e-13), position
+
+
+def test_a_timed_search_gives_the_values_of_the_depth_that_it_finished():
+    position = Position.parse(MIDGAME)
+    for seconds in (-1, 0.002, 0.15):
+        with engine_for(position._rules, twins.random_weights()) as engine:
+            depth, values = engine.until(position, [2], time.time() + seconds)
+        assert values[0] == pytest.approx(search(position, depth)[0], abs=1e-13)
+        assert seconds > 0 or depth == 0
