@@ -1,0 +1,67 @@
+"""The public routes, under /api."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from fastapi import FastAPI, Request, Response
+
+from rollwise import __version__
+from rollwise.query import abgezogen, blocking
+from rollwise.runtime.answer import Answer
+from rollwise.service import questions
+from rollwise.service.jobs import Options
+from rollwise.service.lanes import Abandoned
+from rollwise.service.parameters import DICE, POSITION, SITUATION, Parameter, read_options
+from rollwise.service.replies import Reply
+from rollwise.service.schema import json_reply, operation, schema_of
+from rollwise.service.workshop import Workshop
+
+Ask = Callable[[Workshop, Options, Abandoned], Awaitable[Reply]]
+
+
+@dataclass(frozen=True)
+class Health(Answer):
+    """`warm` turns true once the kernels are compiled and loaded; questions may come sooner."""
+
+    status: str
+    version: str
+    warm: bool
+
+
+def respond(reply: Reply, headers: Mapping[str, str] | None = None) -> Response:
+    """The reply as an HTTP response."""
+    return Response(reply.body, reply.status, headers, "application/json")
+
+
+def add_api(app: FastAPI, workshop: Workshop) -> None:
+    """Add the routes. The quickest question comes first, since routes are tried in order."""
+
+    def add(ask: Ask, summary: str, answer: type, parameters: Sequence[Parameter]) -> None:
+        known = {parameter.name: parameter for parameter in parameters}
+
+        async def route(request: Request) -> Response:
+            options = read_options(request.scope["query_string"], known)
+            return respond(await ask(workshop, options, request.is_disconnected))
+
+        game, question = ask.__name__.split("_")
+        app.add_api_route(
+            f"/api/{game}/{question}",
+            route,
+            operation_id=ask.__name__,
+            summary=summary,
+            tags=[game],
+            openapi_extra=operation(parameters, answer),
+        )
+
+    best, expect = "Every legal move, best first", "The value before the roll"
+    add(questions.abgezogen_best, best, abgezogen.Best, (DICE, *SITUATION))
+
+    alive = {"responses": {"200": json_reply("The service runs.", schema_of(Health))}}
+
+    @app.get("/api/health", operation_id="health", openapi_extra=alive)
+    async def health() -> Response:
+        return respond(questions.answered(Health("ok", __version__, workshop.is_warm)))
+
+    add(questions.abgezogen_expect, expect, abgezogen.Expect, SITUATION)
+    add(questions.blocking_best, best, blocking.Best, POSITION)
+    add(questions.blocking_expect, expect, blocking.Expect, POSITION)

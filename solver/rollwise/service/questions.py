@@ -1,0 +1,120 @@
+"""Each question's way to its answer: checked here, then answered at once or sent to a lane.
+
+Checking first means that bad input is refused at once, whatever the workers are doing.
+"""
+
+from rollwise.abgezogen.notation import read_dice
+from rollwise.abgezogen.rules import TOP_TOTAL
+from rollwise.abgezogen.win import needs_duel
+from rollwise.analysis.abgezogen_advice import Situation
+from rollwise.analysis.blocking_advice import Effort
+from rollwise.errors import LimitError
+from rollwise.query import abgezogen, blocking
+from rollwise.query._abgezogen_question import read_question
+from rollwise.runtime.answer import Answer
+from rollwise.runtime.checks import explain
+from rollwise.service.jobs import DUEL, ROLLOUT, SEARCH, SOLVER, Job, Options, table_need
+from rollwise.service.lanes import Abandoned
+from rollwise.service.replies import Reply, encode
+from rollwise.service.workshop import TIME_LIMIT, Workshop
+
+_SITUATION = ("pad", "rounds", "target", "opponents", "goal")
+_EFFORT = ("time", "depth", "exact", "rollout", "seed")
+_PLAIN = {"dice", "pad"}
+_BRIEF_SECONDS, _BRIEF_DEPTH = 0.05, 1  # no slower than a look-up
+_OPENING_SQUARES = 32  # with more tokens than this still to lay, nothing is solved in time
+
+
+def answered(answer: Answer) -> Reply:
+    """The reply that carries an answer."""
+    return Reply(200, encode(answer.to_dict()))
+
+
+async def abgezogen_best(workshop: Workshop, options: Options, left: Abandoned) -> Reply:
+    """For the goal `round` this takes microseconds, and needs no worker."""
+    if not options.keys() <= _PLAIN:
+        read_dice(options["dice"])
+        if (situation := _situation(options)).goal != "round":
+            job = Job("abgezogen.best", options, _abgezogen_needs(situation, scores=False))
+            return await workshop.run(workshop.look_ups, job, left)
+    return answered(abgezogen.best(**options))
+
+
+async def abgezogen_expect(workshop: Workshop, options: Options, left: Abandoned) -> Reply:
+    """The distributions take milliseconds, so every goal goes to a worker."""
+    job = Job("abgezogen.expect", options, _abgezogen_needs(_situation(options), scores=True))
+    return await workshop.run(workshop.look_ups, job, left)
+
+
+async def blocking_best(workshop: Workshop, options: Options, left: Abandoned) -> Reply:
+    """A search, unless the game is over or a table holds the position."""
+    effort, position = _effort(options), _position(options)
+    if position.winner:
+        return answered(blocking.best(**options))
+    position.moves(options.get("roll"))
+    return await _search(workshop, Job("blocking.best", options), position, effort, left)
+
+
+async def blocking_expect(workshop: Workshop, options: Options, left: Abandoned) -> Reply:
+    """As `blocking_best`."""
+    effort, position = _effort(options), _position(options)
+    if position.winner:
+        return answered(blocking.expect(**options))
+    if "roll" in options:
+        position.moves(options["roll"])
+    return await _search(workshop, Job("blocking.expect", options), position, effort, left)
+
+
+def _situation(options: Options) -> Situation:
+    return read_question(*map(options.get, _SITUATION)).situation
+
+
+def _abgezogen_needs(situation: Situation, scores: bool) -> tuple[str, ...]:
+    goal, seat, target, opponents = situation
+    if goal == "win":
+        return (DUEL,) if needs_duel(seat, opponents) else ()
+    if goal == "round" or seat.in_last_round:
+        return ()
+    return (table_need(_clamped(target) if goal == "target" else None, scores),)
+
+
+def _clamped(target: int) -> int:
+    """Targets beyond either end share one table."""
+    return min(max(target, -TOP_TOTAL), TOP_TOTAL + 1)
+
+
+def _effort(options: Options) -> Effort:
+    effort = Effort.checked(**{name: options[name] for name in _EFFORT if name in options})
+    if effort.time and effort.time > TIME_LIMIT:
+        cause = f"over HTTP the limit is {TIME_LIMIT} seconds"
+        raise LimitError(explain("time", options["time"], cause, "time=0.5"))
+    return effort
+
+
+def _position(options: Options) -> blocking.Position:
+    given = options.get
+    return blocking._read(given("position"), given("rules"), given("roll"), given("follow", False))
+
+
+async def _search(
+    workshop: Workshop, job: Job, position: blocking.Position, effort: Effort, left: Abandoned
+) -> Reply:
+    """What needs no long search does not queue behind one, nor wait for the compiler."""
+    lane, own_time = workshop.searches, effort.time or 0
+    if (effort.time or effort.exact) and (lane.is_busy or not workshop.is_warm):
+        look_up = Job("blocking.if_stored", {"question": job.name, "options": job.options})
+        if (reply := await workshop.run(workshop.look_ups, look_up, left)).body:
+            return reply
+    is_shallow = effort.depth is not None and effort.depth <= _BRIEF_DEPTH
+    if lane.is_busy and workshop.is_warm and (is_shallow or 0 < own_time <= _BRIEF_SECONDS):
+        lane = workshop.look_ups
+    job = job._replace(needs=_blocking_needs(position, effort))
+    return await workshop.run(lane, job, left, own_time)
+
+
+def _blocking_needs(position: blocking.Position, effort: Effort) -> tuple[str, ...]:
+    if effort.exact or effort.rollout:
+        return (SOLVER,) if effort.exact else (ROLLOUT,)
+    rules, laid = position._rules, sum(tokens.bit_count() for tokens in position._tokens)
+    may_solve = effort.time and min(rules.squares, 2 * rules.tokens) - laid <= _OPENING_SQUARES
+    return (SEARCH, SOLVER) if may_solve else (SEARCH,)
