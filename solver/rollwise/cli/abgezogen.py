@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rollwise.cli import simulation
+from rollwise.cli import review, simulation
 from rollwise.cli.parser import Options, Parser, show
 
 
@@ -36,6 +36,11 @@ def register(parser: Parser) -> None:
         help="random, greedy, round, match, best, or your own package.module:function",
     )
     simulation.add_options(simulate)
+    example = "rollwise abgezogen review game.txt --goal round"
+    record = parser.command("review", "each move's loss and luck in a record", _review, example)
+    review.add_file(record)
+    record.add_argument("--goal", help="round, match (the default), target or win")
+    record.add_argument("--target", metavar="TOTAL", help="the total to reach")
 
 
 def _add_situation(parser: Parser) -> None:
@@ -72,6 +77,14 @@ def _expect(options: Options) -> None:
     from rollwise.query import abgezogen
 
     show(abgezogen.expect(**_situation(options)), options, expect_text)
+
+
+def _review(options: Options) -> None:
+    from rollwise.cli.abgezogen_review import review_text
+    from rollwise.query import abgezogen
+
+    record = review.read_file(options.file)
+    show(abgezogen.review(record, goal=options.goal, target=options.target), options, review_text)
 
 
 def _simulate(options: Options) -> None:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from rollwise.cli import blocking_review, review, simulation
 from rollwise.cli import blocking_text as text
-from rollwise.cli import simulation
 from rollwise.cli.parser import Options, Parser, show
 from rollwise.query import blocking
 
@@ -30,6 +30,13 @@ def register(parser: Parser) -> None:
     _add_game(simulate)
     simulate.add_argument("--time", metavar="SECONDS", help="what `best` has for each move")
     simulate.add_argument("--depth", metavar="THROWS", help="how far `best` searches (default 1)")
+
+    example = "rollwise blocking review game.txt --depth 2"
+    record = parser.command("review", "each move's loss and luck in a record", _review, example)
+    review.add_file(record)
+    _add_rules(record)
+    record.add_argument("--depth", metavar="THROWS", help="how far to search (default 1)")
+    record.add_argument("--exact", action="store_true", help="solve the game from its start")
 
     example = "rollwise blocking train --rules diagonal,no-own --seed 1"
     train = parser.command("train", "train the engine for a rule set by self-play", _train, example)
@@ -86,6 +93,11 @@ def _perft(options: Options) -> None:
     answer = blocking.perft(**_given(options, "throws position rules"))
     start = blocking.Position.parse(options.position, options.rules)
     show(answer, options, lambda found: text.perft(found, start, options.throws))
+
+
+def _review(options: Options) -> None:
+    answer = blocking.review(review.read_file(options.file), **_given(options, "rules depth exact"))
+    show(answer, options, blocking_review.review_text)
 
 
 def _simulate(options: Options) -> None:

@@ -33,7 +33,9 @@ from rollwise.query._abgezogen_answers import (
     describe,
 )
 from rollwise.query._abgezogen_question import Opponent, Question, Rounds, read_question
+from rollwise.query._abgezogen_review import Review, ReviewedMove, ReviewedPlayer, review
 from rollwise.query._abgezogen_strategies import evaluate, simulate
+from rollwise.query._review import Threshold
 
 __all__ = [
     "Best",
@@ -47,12 +49,17 @@ __all__ = [
     "PlayerResult",
     "RankedMove",
     "Result",
+    "Review",
+    "ReviewedMove",
+    "ReviewedPlayer",
     "Roll",
     "SeatShare",
     "Simulation",
+    "Threshold",
     "best",
     "evaluate",
     "expect",
+    "review",
     "simulate",
     "table",
 ]

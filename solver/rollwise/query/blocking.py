@@ -16,7 +16,9 @@ from rollwise.analysis.blocking_advice import Advice, Effort, advise
 from rollwise.blocking.position import Position
 from rollwise.blocking.rules import Rules
 from rollwise.query._blocking_answers import Best, Expect, Perft, RankedMove, Roll
+from rollwise.query._blocking_review import Review, ReviewedMove, ReviewedPlayer, review
 from rollwise.query._blocking_simulation import Simulation, Training, summarise
+from rollwise.query._review import Threshold
 from rollwise.runtime.checks import bad, limited, whole
 
 __all__ = [
@@ -25,12 +27,17 @@ __all__ = [
     "Perft",
     "Position",
     "RankedMove",
+    "Review",
+    "ReviewedMove",
+    "ReviewedPlayer",
     "Roll",
     "Simulation",
+    "Threshold",
     "Training",
     "best",
     "expect",
     "perft",
+    "review",
     "simulate",
     "table",
     "train",

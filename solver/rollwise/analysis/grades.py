@@ -1,0 +1,15 @@
+"""What a move's loss is called."""
+
+# The least loss of each grade. A smaller loss is "good", and none at all is "best".
+IN_POINTS = (("doubtful", 0.1), ("bad", 0.5), ("very bad", 1.5))
+IN_CHANCES = (("doubtful", 0.005), ("bad", 0.02), ("very bad", 0.06))
+
+Scale = tuple[tuple[str, float], ...]
+
+
+def grade(loss: float, choices: int, scale: Scale) -> str:
+    """The grade of a move that was one of so many `choices`."""
+    if choices == 1:
+        return "forced"
+    reached = [name for name, least in scale if loss >= least]
+    return reached[-1] if reached else "good" if loss else "best"

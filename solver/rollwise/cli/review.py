@@ -1,0 +1,109 @@
+"""What both games' `review` commands share: reading the file, and most of the readable answer."""
+
+import sys
+import textwrap
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rollwise.cli.drawing import text_table
+from rollwise.cli.parser import Parser
+from rollwise.runtime.checks import bad
+
+if TYPE_CHECKING:
+    from rollwise.query import abgezogen, blocking
+
+_WORST = 5  # moves listed for each player
+_NAME_WIDTH = 24
+
+
+def add_file(parser: Parser) -> None:
+    """Add the argument that names the record."""
+    parser.add_argument("file", metavar="FILE", help="one throw a line; - reads standard input")
+
+
+def read_file(name: str) -> bytes:
+    """The record, but no more of it than shows that it is past the limit."""
+    from rollwise.analysis.records.text import MOST_BYTES
+
+    try:
+        if name != "-":
+            with Path(name).open("rb") as file:
+                return file.read(MOST_BYTES + 1)
+        if sys.stdin is None:
+            raise OSError("standard input is closed")
+        data: str | bytes = getattr(sys.stdin, "buffer", sys.stdin).read(MOST_BYTES + 1)
+    except (OSError, ValueError) as error:
+        cause = f"it cannot be read ({getattr(error, 'strerror', None) or error})"
+        raise bad("file", name, cause, "game.txt, or - for standard input") from None
+    return data.encode(errors="replace") if isinstance(data, str) else data
+
+
+def short_name(name: str) -> str:
+    """A player's name, fit for a column."""
+    name = " ".join(name.split())
+    return name if len(name) <= _NAME_WIDTH else name[: _NAME_WIDTH - 3] + "..."
+
+
+def wrap(text: str) -> str:
+    """A paragraph."""
+    return textwrap.fill(text, 80)
+
+
+def findings(answer: "abgezogen.Review | blocking.Review", roll: Callable[[Any], str]) -> list[str]:
+    """The players' sums, their worst moves, every move, and the grades. `roll` shows a move's."""
+    if not answer.moves:
+        return ["The record has no throws.", *_passed_over(answer)]
+
+    def table(moves: "Sequence[abgezogen.ReviewedMove | blocking.ReviewedMove]") -> str:
+        rows = [
+            (
+                move.line,
+                short_name(move.player),
+                roll(move),
+                move.move,
+                f"{move.luck:+z.4f}",
+                _loss(move.loss) if move.loss else "",
+                move.grade,
+                " or ".join(move.best) if move.loss else "",
+            )
+            for move in moves
+        ]
+        header = ("line", "player", "roll", "move", "luck", "loss", "grade", "better")
+        return text_table([header, *rows], "><<<>><<", "  ")
+
+    sums = [
+        (
+            short_name(p.name),
+            p.decisions,
+            _loss(p.loss),
+            _loss(p.loss_per_decision),
+            f"{p.luck:+z.4f}",
+        )
+        for p in answer.players
+    ]
+    parts = [
+        text_table([("player", "decisions", "loss", "a decision", "luck"), *sums], "<>>>>", "  ")
+    ]
+    for player in answer.players:
+        name, count = short_name(player.name), len(player.worst)
+        some = f" ({_WORST} of {count} that lose)" if count > _WORST else ""
+        worst = f"Worst moves of {name}{some}:\n{table(player.worst[:_WORST])}"
+        parts.append(worst if count else f"No move of {name} loses anything.")
+    steps = ", ".join(f"{step.grade} from {step.loss:g}" for step in answer.grades)
+    grades = f"Grades by loss: best at 0, good below {answer.grades[0].loss:g}, {steps}."
+    return [*parts, f"Every move:\n{table(answer.moves)}", wrap(grades), *_passed_over(answer)]
+
+
+def _loss(loss: float) -> str:
+    return f"{loss:.1e}" if 0 < loss < 0.00005 else f"{loss:.4f}"
+
+
+def _passed_over(answer: "abgezogen.Review | blocking.Review") -> list[str]:
+    notes = []
+    if titles := answer.titles:
+        lines = f"line {titles[0]}" if len(titles) == 1 else "lines " + ", ".join(map(str, titles))
+        notes.append(f"Passed over as a title or header: {lines}.")
+    if answer.unread_columns:
+        notes.append(f"Columns not read: {', '.join(map(short_name, answer.unread_columns))}.")
+    return [wrap(" ".join(notes))] if notes else []
