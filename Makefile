@@ -4,10 +4,10 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .DEFAULT_GOAL := help
-.PHONY: help run test lint bench serve tables reports pins clean
+.PHONY: help run test lint bench serve tables reports weights install-check pins clean
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "  make %-8s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s %s\n", $$1, $$2}' Makefile
 
 run: $(VENV)/.run ## Set up, then show a best move and the expected trimmed score
 	$(BIN)/rollwise abgezogen best 3 5
@@ -33,6 +33,12 @@ tables: $(VENV)/.run ## Write the published tables to tables/
 
 reports: $(VENV)/.run ## Write the published reports to reports/
 	$(BIN)/rollwise report --out reports
+
+weights: $(VENV)/.run ## Train the shipped weights afresh
+	$(BIN)/python -m rollwise.arena.shipped
+
+install-check: $(VENV)/.dev ## Try the wheel in a clean environment, outside the checkout
+	$(BIN)/python .ci/install_check.py
 
 pins: ## Resolve constraints.txt afresh
 	$(PYTHON) -m venv --clear build/pins

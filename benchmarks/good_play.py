@@ -1,0 +1,35 @@
+"""Positions of the standard blocking game from the engine's own play."""
+
+import random
+
+from rollwise.query import blocking
+
+
+def game(dice, start=None, **effort):
+    """Each position of one game, with its roll."""
+    position = start or blocking.Position.parse()
+    while not position.winner:
+        roll = position.number or dice.randint(1, 6)
+        yield position, roll
+        move = blocking.best(roll, position=position, **(effort or {"depth": 0})).moves[0].move
+        position = position.play(move, roll)
+
+
+def bare(position):
+    return sum(cell in ".AB" for cell in "".join(position.board))
+
+
+def endgames(count, squares, seed=1):
+    """From each of `count` games, the first position before a roll with so few bare squares."""
+    dice = random.Random(seed)
+    while count:
+        late = (each for each, _ in game(dice) if bare(each) <= squares and not each.number)
+        if position := next(late, None):
+            count -= 1
+            yield position
+
+
+def anywhere(count, seed=1):
+    """One position, with its roll, from each of `count` games."""
+    dice = random.Random(seed)
+    return [dice.choice(list(game(dice))) for _ in range(count)]

@@ -1,0 +1,100 @@
+"""The blocking engine's strength, on paired dice with 95% intervals.
+
+`python -m benchmarks.strength_blocking [greedy variants weights depth mcts]`
+"""
+
+import os
+import sys
+import tempfile
+import time
+
+import numpy as np
+
+from rollwise.analysis import evaluators
+from rollwise.arena.blocking_games import Searcher, Timed, play
+from rollwise.arena.own_players import OwnPlayer
+from rollwise.arena.runner import Plan
+from rollwise.arena.statistics import share
+from rollwise.blocking.position import Position
+
+VARIANTS = ("diagonal", "no-cross", "no-own", "limit=13", "bounce")
+OTHERS = ("tokens=64", "diagonal,no-own", "no-cross,bounce", "board=6x6,die=4")
+
+
+def report(label, first, second, games, rules=None, sure=False, workers=None):
+    outcomes = play(first, second, Position.parse(None, rules), Plan(games, 1, workers), sure)
+    mean, error = share(outcomes["result"], 2)
+    endless, endless_error = share(outcomes["stopped"], 2)
+    print(
+        f"{label}: {mean:.4f} +/- {error:.4f} in {games:,} games"
+        + (", luck subtracted" if sure else "")
+        + (f"; stopped {endless:.3f} +/- {endless_error:.3f}" if endless else ""),
+        flush=True,
+    )
+
+
+def engine(depth, rules=None):
+    return Searcher(depth, evaluators.for_rules(Position.parse(None, rules)._rules))
+
+
+def greedy():
+    for depth, games in ((0, 20_000), (1, 10_000), (2, 2000)):
+        report(f"depth {depth} against greedy", engine(depth), "greedy", games, sure=True)
+    report("10 ms against greedy", Timed(0.01), "greedy", 2000, sure=True)
+
+
+def variants():
+    for rules in VARIANTS + OTHERS:
+        report(f"{rules}, depth 1 against greedy", engine(1, rules), "greedy", 1000, rules)
+
+
+def weights():
+    general = Searcher(0, evaluators.shipped(evaluators.GENERAL))
+    for rules in ("standard", *VARIANTS):
+        report(f"{rules}, own against general", engine(0, rules), general, 2000, rules, sure=True)
+
+
+def depth():
+    report("depth 1 against 0", engine(1), engine(0), 4000, sure=True)
+    report("depth 2 against 1", engine(2), engine(1), 2000, sure=True)
+
+
+def mcts(seconds=0.005, games=100):
+    """OpenSpiel's bot (UCT, random playouts) thinks until it has had ten times our time."""
+    from open_spiel.python.algorithms import mcts as spiel_mcts
+
+    from tests.blocking import spiel
+
+    game, random, playouts = spiel.load(), np.random.RandomState(1), []
+
+    class Bot(spiel_mcts.MCTSBot):
+        def _apply_tree_policy(self, root, state):
+            self.root = root
+            if time.process_time() > self.deadline and root.children:
+                raise TimeoutError
+            return super()._apply_tree_policy(root, state)
+
+    def move(position, roll):
+        if len(position.moves(roll)) == 1:
+            return position.moves(roll)[0]
+        state = game.state_at(position, roll)
+        evaluator = spiel_mcts.RandomRolloutEvaluator(1, random)
+        bot = Bot(game, 2, 10**9, evaluator, solve=False, random_state=random)
+        bot.deadline = time.process_time() + 10 * seconds
+        try:
+            bot.mcts_search(state)
+        except TimeoutError:
+            playouts.append(bot.root.explore_count)
+        return spiel.move_of(bot.root.best_child().action)
+
+    label = f"{seconds * 1e3:.0f} ms against MCTS at {seconds * 1e4:.0f} ms"
+    report(label, Timed(seconds), OwnPlayer("mcts", move), games, workers=1)
+    print(f"MCTS made {np.mean(playouts):.0f} playouts a move")
+
+
+if __name__ == "__main__":
+    measures = {each.__name__: each for each in (greedy, variants, weights, depth, mcts)}
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["ROLLWISE_TABLES"] = folder
+        for name in sys.argv[1:] or measures:
+            measures[name]()
