@@ -105,23 +105,28 @@ def _read(text: str) -> _Written | None:
         name = _plain_name(text[: throw.start()])
     else:
         return None
-    return None if name is None else _Written(unguarded(name), (throw[1], throw[2]), throw[3])
+    first, second, move = (unicodedata.normalize("NFKC", part) for part in throw.groups())
+    return None if name is None else _Written(unguarded(name), (first, second), move)
 
 
 def _plain_name(before: str) -> str | None:
     """The name in what stands before the dice, or None if that may be something else."""
+    if before.rstrip('"').count('"') % 2 and not before.lstrip(" \t,;|").startswith('"'):
+        return None  # the end of a cell that began on an earlier line
     before = re.sub(r"[^\S\t]", " ", before).lstrip(' \t,;|"')
     name = before.rstrip(' \t,;|":')
+    if name.count('"') % 2 and before.startswith('"', len(name)):
+        name += '"'
     ending = before[len(name) :]
     if not name:
         return ""
-    several_cells = any(mark in name for mark in ending.strip(' "'))
+    several_cells = any(mark in name for mark in "\t" + (ending.strip(' "') or ",;|"))
     if several_cells or _LIKE_A_MOVE.search(name) or "# " in before:
         return None
     if ":" in ending:
         return name
     # Without a colon, a number may be a third die or may count the rows.
-    last_cell = name if ending.strip(' "') else name.replace(",", " ").rsplit(" ", 1)[-1]
+    last_cell = name if ending.strip(' "') else name.rsplit(" ", 1)[-1]
     return None if ":" in name or re.fullmatch(r"[\d\s.,;)+-]*", last_cell) else name
 
 
@@ -144,4 +149,9 @@ def _fault(text: str) -> str:
             "only one name may stand before the two dice, and one that could be misread"
             " needs a colon after it or quotes around it"
         )
-    return "a throw is two dice and a move, and anything after them starts with '#'"
+    move = re.search(_MOVE, text)
+    if not move:
+        return "after the dice it needs a move: U or L, the column, '=' and the number"
+    if words(text[move.end() :]):
+        return "nothing may follow the move but a comment, which starts with '#'"
+    return "it needs two dice, each a whole number from 1 to 6, before the move"

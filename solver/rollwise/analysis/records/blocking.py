@@ -1,6 +1,7 @@
 """A record of the blocking game: `3 d1 h5`, below optional `rules:` and `position:` lines."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from rollwise.analysis.records.rows import GAP, Syntax, read_rows, unguarded, words
@@ -11,7 +12,7 @@ from rollwise.errors import InputError
 
 _EXAMPLE = "3 d1 h5"
 _SETTING = re.compile(rf"[{GAP}]*+(rule|position)s?\b *+([:=,;|\t\"]?)(.*)", re.IGNORECASE)
-_LIKE_A_BOARD = re.compile(r"\b[1-8xoXOAB]++(?:/[1-8xoXOAB]++)++[\s,;_]++\d++-\d")
+_LIKE_A_BOARD = re.compile(r"(?<![\w/])[1-8xoXOAB]++(?:/[1-8xoXOAB]++)++[\s,;_]++\d++-\d")
 _ROLL = re.compile(r"(\d+)(?:\.0+|:)?")
 _MOVE = re.compile(r"[a-z]\d+|-")
 _SQUARE = re.compile("[a-h][1-8]")
@@ -41,6 +42,7 @@ class Record(NamedTuple):
 class _Written(NamedTuple):
     roll: str
     moves: list[str]
+    has_gap: bool  # an empty cell stands between the roll and a move
 
 
 def read_record(record: object, rules: Rules | None) -> Record:
@@ -64,7 +66,7 @@ def _play(line: Line, written: _Written, position: Position) -> list[Turn]:
     if position.number and not position.winner and len(written.moves) > 1:
         cause = f"in the position, {position.player} is yet to follow: give that one move first"
         raise line.error(cause, f"{position.number} {position.moves()[0]}")
-    if not position.number and len(written.moves) == 1 and _EMPTY_CELL.search(_cut(line.text)):
+    if not position.number and len(written.moves) == 1 and written.has_gap:
         raise line.error("the cell for the roller's move is empty", _EXAMPLE)
     turns = []
     for move in written.moves:
@@ -78,11 +80,6 @@ def _play(line: Line, written: _Written, position: Position) -> list[Turn]:
             raise line.blamed(error) from None
         position = turns[-1].after
     return turns
-
-
-def _cut(text: str) -> str:
-    """Without the comment and the empty cells at the end."""
-    return text.partition("#")[0].rstrip(' \t,;"')
 
 
 def _settings(above: list[Line]) -> tuple[dict[str, tuple[Line, str]], list[Line]]:
@@ -145,13 +142,17 @@ def _start(settings: dict[str, tuple[Line, str]], asked: Rules | None) -> Positi
 
 
 def _words(text: str) -> list[str]:
-    return [unguarded(word) for word in words(text.translate(_DASHES).lower())]
+    plain = unicodedata.normalize("NFKC", text).translate(_DASHES).lower()
+    return [unguarded(word) for word in words(plain)]
 
 
 def _read(text: str) -> _Written | None:
     said = _words(text)
     roll = _ROLL.fullmatch(said[0]) if len(said) in (2, 3) else None
-    return _Written(roll[1], said[1:]) if roll and all(map(_MOVE.fullmatch, said[1:])) else None
+    if not roll or not all(map(_MOVE.fullmatch, said[1:])):
+        return None
+    filled_part = text.partition("#")[0].rstrip(' \t,;"')
+    return _Written(roll[1], said[1:], _EMPTY_CELL.search(filled_part) is not None)
 
 
 def _resembles(text: str) -> bool:
@@ -168,7 +169,9 @@ def _resembles(text: str) -> bool:
 
 
 def _fault(text: str) -> str:
-    return (
-        "a throw is the roll, the roller's square and the follower's ('-' if blocked),"
-        " and anything after them starts with '#'"
-    )
+    said = _words(text)
+    if not said or not _ROLL.fullmatch(said[0]):
+        return "it must start with the roll, a whole number"
+    if len(said) > 3:
+        return "nothing may follow the roll and two moves but a comment, which starts with '#'"
+    return "after the roll it needs the roller's square and the follower's, or '-' if blocked"

@@ -14,6 +14,7 @@ _HEADINGS = {
     _COUNTER: r"|#|n[or]?\.?|number|id|index|line|row|turn|throw|round|runde",
     _NOTE: r"(note|comment|remark)s?|date|time|notiz|kommentar|bemerkung|datum",
 }
+_HEADING = re.compile("|".join(f"(?P<r{role}>{form})" for role, form in _HEADINGS.items()))
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,11 @@ class Columns:
     def of(cls, header: str) -> "Columns | None":
         """The columns, if this line is a header that names the dice or a move."""
         separator = max("\t;,|", key=header.count)
+        if separator not in header:
+            return None
         headings = tuple(_cells(header, separator))
         roles = tuple(map(_role, headings))
-        is_header = len(roles) > 1 and (_DICE in roles or _MOVE in roles)
+        is_header = _DICE in roles or _MOVE in roles
         return cls(separator, headings, roles) if is_header else None
 
     def arranged(self, row: str) -> tuple[str, list[str]]:
@@ -51,8 +54,8 @@ class Columns:
 
 
 def _role(heading: str) -> int:
-    words = heading.lower()
-    return next((role for role, form in _HEADINGS.items() if re.fullmatch(form, words)), _UNKNOWN)
+    found = _HEADING.fullmatch(heading.lower())
+    return int(found.lastgroup[1:]) if found and found.lastgroup else _UNKNOWN
 
 
 def _cells(row: str, separator: str) -> list[str]:
@@ -66,4 +69,5 @@ def _cells(row: str, separator: str) -> list[str]:
 def _as_name(cell: str, row: str) -> str:
     """A name in quotes, so that nothing in it is taken for a throw or a comment."""
     in_quotes = '"' + cell.replace('"', '""') + '"'
-    return in_quotes if in_quotes in row or not cell.endswith(":") else cell
+    is_plain = not cell.endswith(":") and cell.count('"') % 2 == 0
+    return in_quotes if is_plain or in_quotes in row else cell

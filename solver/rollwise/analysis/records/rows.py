@@ -15,6 +15,10 @@ QUOTED_CELL = re.compile(r'[\s,;|]*+"((?:[^"]|"")*+)"(?=[\s,;|:#]|$)')
 
 _WORD = re.compile(f"[^{GAP}]+")
 _NOTHING = re.compile(f"[{GAP}]*+(#|$)")
+_HASH_IN_CELL = re.compile(r'(?<=[,;\t"])#(?=\S)')
+_FAILED_CELL = re.compile(
+    r"(#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|NV|WERT!|BEZUG!|ZAHL!))[,;\t]"
+)
 _GUARD = re.compile(r"'(?='*+[=+\-@])")
 
 
@@ -47,16 +51,18 @@ def read_rows(record: object, syntax: Syntax[Throw]) -> Rows[Throw]:
     unread: dict[str, None] = {}
     for line in read_lines(record, syntax.example):
         text = _unwrapped(line.text)
+        if failed := _FAILED_CELL.match(text):
+            raise line.error(f"{failed[1]} is a spreadsheet's error, not a comment", syntax.example)
         if _is_comment(text, syntax):
             if not throws and re.match(r'"?#"?[,;\t]', text):  # a column of row numbers
                 columns = Columns.of(text) or columns
             continue
         arranged, left_out = columns.arranged(text) if columns else ("", [])
-        if throw := syntax.read(arranged):
+        if throw := syntax.read(arranged) if arranged else None:
             unread |= dict.fromkeys(left_out)
         if throw := throw or syntax.read(text):
             throws.append((line, throw))
-        elif syntax.resembles(text) and words(text) != ["0", "1", "2"]:  # pandas' bare header
+        elif _resembles(text, syntax):
             raise line.error(syntax.fault(text), syntax.example)
         elif throws:
             cause = "only throws may follow the first throw, so start a comment with '#'"
@@ -81,6 +87,13 @@ def _unwrapped(text: str) -> str:
     """A line that is one quoted cell, as a sheet of one column saves it, stands for that cell."""
     cell = QUOTED_CELL.match(text)
     return cell[1].replace('""', '"') if cell and _NOTHING.match(text, cell.end()) else text
+
+
+def _resembles(text: str, syntax: Syntax[Throw]) -> bool:
+    """A cell that starts like `#REF!` may hide the rest of a throw, so look behind it too."""
+    if words(text) == ["0", "1", "2"]:  # the header that pandas gives to columns without names
+        return False
+    return any(map(syntax.resembles, {text, _HASH_IN_CELL.sub(" ", text)}))
 
 
 def _is_comment(text: str, syntax: Syntax[Throw]) -> bool:

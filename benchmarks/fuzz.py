@@ -1,0 +1,143 @@
+"""Fuzz the readers: `python -m benchmarks.fuzz [SECONDS [READER...]]`.
+
+Each reader gets seeded mutations of good input, for so many seconds of CPU (90 by default). It
+must answer or raise a `RollwiseError`, promptly, and what it reads must read back the same.
+"""
+
+import random
+import sys
+import time
+
+from rollwise.abgezogen.pad import Pad
+from rollwise.analysis.records import abgezogen, blocking
+from rollwise.blocking.position import Position
+from rollwise.blocking.rules import Rules
+from rollwise.errors import RollwiseError
+
+PIECES = [
+    *"0123456789 ,;|\t\n\r\"'#:=/.-_+@xoXOABULdh\x00\x1a\x1c\x85\xa0é\u0130\u017f\u00b2\u0663",
+    *"\u2013\u2026\u2028\u212a\ufeff\uff13\ud800\U0001f3b2",
+    *['""', "rules:", "position:", "board=", "limit=", "bounce", "U3=5", "name", "#REF!", ".0"],
+]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"]
+SLOW = 0.5  # seconds of CPU; the inputs are too short to need that in linear time
+
+
+def read_pad(text):
+    pad = Pad(text)
+    assert Pad(str(pad)) == pad
+
+
+def read_rules(text):
+    rules = Rules.parse(text)
+    assert Rules.parse(str(rules)) == rules
+
+
+def read_position(text):
+    rules, _, text = text.rpartition("@")
+    position = Position.parse(text, rules)
+    assert Position.parse(str(position), rules) == position
+    for move in position.moves(position.number or 1):
+        after = position.play(move, position.number or 1)
+        assert Position.parse(str(after), rules) == after
+
+
+def read_abgezogen(record):
+    def throws(record):
+        return [(t.player, t.dice, t.move) for t in abgezogen.read_record(record).turns]
+
+    def cell(name):
+        guard = "'" * name.lstrip("'").startswith(tuple("=+-@"))
+        return '"' + guard + name.replace('"', '""') + '"'
+
+    read = throws(record)
+    again = "\n".join(f"{cell(name)},{dice[0]},{dice[1]},{move}" for name, dice, move in read)
+    try:
+        assert throws(again) == read
+    except RollwiseError as error:
+        raise AssertionError(again) from error
+
+
+def read_blocking(record):
+    start, turns, *_ = blocking.read_record(record, None)
+    assert [turn.position for turn in turns] == [start, *(turn.after for turn in turns)][:-1]
+
+
+READERS = {
+    "pad": (read_pad, ["6..4../.1...2", "6,,,4,,\n,1,,,,2", "|6|-|-|4|_|_|/|.|1|.|.|.|2|"]),
+    "rules": (read_rules, ["diagonal,limit=13", "board=4x3, die=3,tokens=2,no-own", "standard"]),
+    "position": (
+        read_position,
+        ["7B/8/8/8/8/8/8/3X4 0-0 o 3", "board=4x2,die=2,limit=2,tokens=2@1AB1/xxoo_0-1_o"],
+    ),
+    "abgezogen": (
+        read_abgezogen,
+        [
+            "3 5 U3=5\n1 6 L6=1 # tied\n",
+            'Match\nno,name,die,die,move,note\n1,Zoë,3,5,L5=3,\n2,"#1, ""A""",1,6,U1=6,wow\n',
+            "North: 3 5 U3=5\r\nSouth;2;2;L2=2\r\n",
+        ],
+    ),
+    "blocking": (
+        read_blocking,
+        [
+            "3 d1 h5\n2 f5 d3\n6 - -\n1 f4",
+            "rules: board=2x2,limit=1\nposition: 1B/A1 0-0 o 1\nroll,roller,follower\n1,,a2\n3,-\n",
+        ],
+    ),
+}
+
+
+def mutated(text, chance):
+    for _ in range(chance.choice([1, 1, 2, 3, 6])):
+        at = chance.randint(0, len(text))
+        end = at + chance.choice([0, 1, 1, 2, 8])
+        piece = chance.choice([*chance.sample(PIECES, 3), "", text[chance.randint(0, at) : end]])
+        times = 6000 // (len(piece) + 1) if chance.random() < 0.004 else 1
+        text = text[:at] + piece * times + text[end:]
+    return text
+
+
+def inputs(name, seed):
+    """An endless stream for one reader. Some records come as bytes, and some of those damaged."""
+    chance = random.Random(seed)
+    while True:
+        text = mutated(chance.choice(READERS[name][1]), chance)
+        if name in ("abgezogen", "blocking") and chance.random() < 0.2:
+            data, at = (
+                text.encode(chance.choice(ENCODINGS), "replace"),
+                chance.randint(0, len(text)),
+            )
+            text = data[:at] + chance.randbytes(chance.choice([0, 0, 1, 2])) + data[at:]
+        yield text
+
+
+def accepts(name, given):
+    """Whether the reader answers. Any error but a refusal is a fault, and is raised."""
+    try:
+        READERS[name][0](given)
+    except RollwiseError as error:
+        assert "Example" in str(error) and len(str(error)) < 4000, error
+        return False
+    return True
+
+
+def fuzz(name, seconds):
+    end, accepted, faults = time.process_time() + seconds, 0, 0
+    for count, given in enumerate(inputs(name, seed=1), 1):
+        began = time.process_time()
+        try:
+            accepted += accepts(name, given)
+            assert time.process_time() - began < SLOW, "slow"
+        except Exception as error:
+            faults += 1
+            if faults <= 8:
+                print(f"  {error!r:.120} on {given!r:.200}", flush=True)
+        if began > end:
+            print(f"{name}: {count:,} inputs, {accepted:,} accepted, {faults} faults", flush=True)
+            return faults
+
+
+if __name__ == "__main__":
+    seconds = float(sys.argv[1]) if sys.argv[1:] else 90
+    sys.exit(sum(fuzz(name, seconds) for name in sys.argv[2:] or READERS) > 0)
