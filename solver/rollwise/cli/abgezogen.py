@@ -33,9 +33,13 @@ def register(parser: Parser) -> None:
         "players",
         nargs="+",
         metavar="PLAYER",
-        help="random, greedy, round, match, best, or your own package.module:function",
+        help="random, greedy, card, round, match, best, or your own package.module:function",
     )
     simulation.add_options(simulate)
+    example = "rollwise abgezogen card --size 6"
+    card = parser.command("card", "a rule to learn by heart, and its exact cost", _card, example)
+    card.add_argument("--size", metavar="NUMBERS", help="print the card with so many numbers")
+    card.add_argument("--solve", action="store_true", help="have CP-SAT choose the numbers afresh")
     example = "rollwise abgezogen review game.txt --goal round"
     record = parser.command("review", "each move's loss and luck in a record", _review, example)
     review.add_file(record)
@@ -77,6 +81,13 @@ def _expect(options: Options) -> None:
     from rollwise.query import abgezogen
 
     show(abgezogen.expect(**_situation(options)), options, expect_text)
+
+
+def _card(options: Options) -> None:
+    from rollwise.cli.abgezogen_card import card_text
+    from rollwise.query import abgezogen
+
+    show(abgezogen.card(size=options.size, solve=options.solve), options, card_text)
 
 
 def _review(options: Options) -> None:

@@ -32,6 +32,7 @@ from rollwise.query._abgezogen_answers import (
     Simulation,
     describe,
 )
+from rollwise.query._abgezogen_card import Bonuses, Card, CardSize, card
 from rollwise.query._abgezogen_question import Opponent, Question, Rounds, read_question
 from rollwise.query._abgezogen_review import Review, ReviewedMove, ReviewedPlayer, review
 from rollwise.query._abgezogen_strategies import evaluate, simulate
@@ -39,6 +40,9 @@ from rollwise.query._review import Threshold
 
 __all__ = [
     "Best",
+    "Bonuses",
+    "Card",
+    "CardSize",
     "Chance",
     "Change",
     "Distribution",
@@ -57,6 +61,7 @@ __all__ = [
     "Simulation",
     "Threshold",
     "best",
+    "card",
     "evaluate",
     "expect",
     "review",

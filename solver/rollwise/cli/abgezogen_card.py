@@ -1,0 +1,69 @@
+"""The readable answer of `rollwise abgezogen card`."""
+
+import textwrap
+
+from rollwise.cli.drawing import text_table
+from rollwise.query.abgezogen import Card, Pad
+
+_WIDTH = 80
+_EXAMPLE_PAD, _EXAMPLE_DICE = Pad("....../....2."), (4, 5)
+
+
+def card_text(answer: Card) -> str:
+    """The card, its rule, an example, and the trade between size and score."""
+    numbers = "1 number" if answer.size == 1 else f"{answer.size} numbers"
+    bonuses = [
+        ("column", "", *range(1, 7)),
+        ("first bonus", "upper", *answer.first.upper),
+        ("", "lower", *answer.first.lower),
+        ("second bonus", "upper", *answer.second.upper),
+        ("", "lower", *answer.second.lower),
+    ]
+    steps = [
+        textwrap.fill(f"{number}. {step}", _WIDTH, subsequent_indent="   ")
+        for number, step in enumerate(answer.rule, 1)
+    ]
+    sizes = [
+        (
+            each.size,
+            f"{each.value:.4f}",
+            f"{each.loss:.4f}",
+            "yes" if each.proved else "no",
+            each.description,
+        )
+        for each in answer.sizes
+    ]
+    score = (
+        f"The card's expected score is {answer.value:.4f} a round (exact). Perfect play scores"
+        f" {answer.perfect:.4f}, so the card costs {answer.loss:.4f}."
+    )
+    proof = (
+        "Proved means optimal in CP-SAT's model: no card of that form loses less over the"
+        f" {answer.cases:,} weightiest kinds of decision, each counted as often as perfect play"
+        f" meets it (seed {answer.seed}, work limit {answer.work_limit:g})."
+    )
+    return "\n\n".join(
+        [
+            f"Pocket card with {numbers}: {answer.description}",
+            text_table(bonuses, "<<>>>>>>", "  "),
+            "\n".join(steps),
+            _example(answer),
+            textwrap.fill(score, _WIDTH),
+            text_table([("numbers", "score", "cost", "proved", ""), *sizes], ">>><<", "  "),
+            textwrap.fill(proof, _WIDTH),
+        ]
+    )
+
+
+def _example(answer: Card) -> str:
+    pad, rows = _EXAMPLE_PAD, []
+    for move in pad.moves(_EXAMPLE_DICE):
+        at, is_upper = move.column - 1, move.row == "U"
+        both = answer.second if pad.upper[at] or pad.lower[at] else answer.first
+        face, bonus = (
+            (move.number, both.upper[at]) if is_upper else (7 - move.number, both.lower[at])
+        )
+        rows.append((move, f"{answer.weight} x {face} + {bonus} =", answer.weight * face + bonus))
+    played = max(rows, key=lambda row: row[2])
+    table = text_table([(*row, "play this" * (row is played)) for row in rows], "<<><", "  ")
+    return f"Example: dice {_EXAMPLE_DICE[0]} and {_EXAMPLE_DICE[1]} on the pad {pad}\n{table}"
