@@ -6,12 +6,25 @@ from dataclasses import dataclass
 from fastapi import FastAPI, Request, Response
 
 from rollwise import __version__
+from rollwise.analysis.records.text import MOST_BYTES
 from rollwise.query import abgezogen, blocking
 from rollwise.runtime.answer import Answer
 from rollwise.service import questions
 from rollwise.service.jobs import Options
 from rollwise.service.lanes import Abandoned
-from rollwise.service.parameters import DICE, POSITION, SITUATION, Parameter, read_options
+from rollwise.service.parameters import (
+    DEPTH,
+    DICE,
+    EXACT,
+    GOAL,
+    POSITION,
+    RULES,
+    SITUATION,
+    TARGET,
+    Parameter,
+    read_body,
+    read_options,
+)
 from rollwise.service.replies import Reply
 from rollwise.service.schema import json_reply, operation, schema_of
 from rollwise.service.workshop import Workshop
@@ -36,21 +49,30 @@ def respond(reply: Reply, headers: Mapping[str, str] | None = None) -> Response:
 def add_api(app: FastAPI, workshop: Workshop) -> None:
     """Add the routes. The quickest question comes first, since routes are tried in order."""
 
-    def add(ask: Ask, summary: str, answer: type, parameters: Sequence[Parameter]) -> None:
+    def add(
+        ask: Ask,
+        summary: str,
+        answer: type,
+        parameters: Sequence[Parameter],
+        record: str | None = None,
+    ) -> None:
         known = {parameter.name: parameter for parameter in parameters}
 
         async def route(request: Request) -> Response:
             options = read_options(request.scope["query_string"], known)
+            if record:
+                options["record"] = await read_body(request, MOST_BYTES, "1 MB")
             return respond(await ask(workshop, options, request.is_disconnected))
 
         game, question = ask.__name__.split("_")
         app.add_api_route(
             f"/api/{game}/{question}",
             route,
+            methods=["POST" if record else "GET"],
             operation_id=ask.__name__,
             summary=summary,
             tags=[game],
-            openapi_extra=operation(parameters, answer),
+            openapi_extra=operation(parameters, answer, record),
         )
 
     best, expect = "Every legal move, best first", "The value before the roll"
@@ -65,3 +87,6 @@ def add_api(app: FastAPI, workshop: Workshop) -> None:
     add(questions.abgezogen_expect, expect, abgezogen.Expect, SITUATION)
     add(questions.blocking_best, best, blocking.Best, POSITION)
     add(questions.blocking_expect, expect, blocking.Expect, POSITION)
+    review = "Each move's loss and luck in a record"
+    add(questions.abgezogen_review, review, abgezogen.Review, (GOAL, TARGET), "North: 3 5 L5=3")
+    add(questions.blocking_review, review, blocking.Review, (RULES, DEPTH, EXACT), "3 d1 h5")

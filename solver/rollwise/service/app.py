@@ -11,6 +11,7 @@ from rollwise.errors import RollwiseError
 from rollwise.query import abgezogen
 from rollwise.runtime.checks import explain
 from rollwise.service.api import add_api, respond
+from rollwise.service.page.routes import add_page
 from rollwise.service.replies import FAULT, NotNowError, Reply, encode
 from rollwise.service.workshop import Workshop
 
@@ -42,6 +43,7 @@ def create_app(workshop: Workshop, warm_up: bool = True) -> FastAPI:
     for kind in (RollwiseError, NotNowError, HTTPException, Exception):
         app.add_exception_handler(kind, _refuse)
     add_api(app, workshop)
+    add_page(app, workshop)
     return app
 
 

@@ -5,8 +5,11 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from rollwise.analysis import abgezogen_tables, blocking_exact
+from rollwise.analysis.blocking_builds import refuse_if_too_large
+from rollwise.blocking.exact.scope import Scope
 from rollwise.query import abgezogen, blocking
 from rollwise.runtime.answer import Answer
+from rollwise.service.page import score_pad
 
 SEARCH, SOLVER, ROLLOUT, DUEL = KERNELS = ("search", "solver", "rollout", "duel")
 
@@ -67,15 +70,22 @@ def _load_kernels(kind: str) -> None:
 
 
 def _if_stored(question: str, options: Options) -> Answer | None:
-    """The answer to a blocking question, if a solved table holds it."""
+    """The answer to a blocking question if a table holds it, or the refusal of a huge solve."""
     position = blocking.Position.parse(options.get("position"), options.get("rules"))
-    return _WORK[question](**options) if blocking_exact.stored(position) else None
+    if blocking_exact.stored(position):
+        return _WORK[question](**options)
+    if options.get("exact"):
+        refuse_if_too_large(Scope.of(position))
+    return None
 
 
 _WORK: dict[str, Callable[..., Answer | None]] = {
     "abgezogen.best": abgezogen.best,
     "abgezogen.expect": abgezogen.expect,
+    "abgezogen.review": abgezogen.review,
     "blocking.best": blocking.best,
     "blocking.expect": blocking.expect,
     "blocking.if_stored": _if_stored,
+    "blocking.review": blocking.review,
+    "page.prospects": score_pad.prospects,
 }

@@ -121,7 +121,7 @@ class Lane:
         except BaseException as error:
             await self._end(worker)
             if job.name and self._kept_ready and not self._closed:
-                refill = asyncio.create_task(self._warm_one())
+                refill = asyncio.create_task(self.keep_ready(*self._kept_ready))
                 self._refills.add(refill)
                 refill.add_done_callback(self._refills.discard)
             if isinstance(error, EOFError):

@@ -8,9 +8,10 @@ from rollwise.abgezogen.rules import TOP_TOTAL
 from rollwise.abgezogen.win import needs_duel
 from rollwise.analysis.abgezogen_advice import Situation
 from rollwise.analysis.blocking_advice import Effort
+from rollwise.blocking.rules import Rules
 from rollwise.errors import LimitError
 from rollwise.query import abgezogen, blocking
-from rollwise.query._abgezogen_question import read_question
+from rollwise.query._abgezogen_question import read_goal, read_question, read_target
 from rollwise.runtime.answer import Answer
 from rollwise.runtime.checks import explain
 from rollwise.service.jobs import DUEL, ROLLOUT, SEARCH, SOLVER, Job, Options, table_need
@@ -63,6 +64,29 @@ async def blocking_expect(workshop: Workshop, options: Options, left: Abandoned)
     if "roll" in options:
         position.moves(options["roll"])
     return await _search(workshop, Job("blocking.expect", options), position, effort, left)
+
+
+async def abgezogen_review(workshop: Workshop, options: Options, left: Abandoned) -> Reply:
+    """A review may take seconds, so it queues with the searches."""
+    target = read_target(options["target"]) if "target" in options else None
+    goal = read_goal(options.get("goal"), target, "goal" in options, "match")
+    needs = {
+        "round": (),
+        "match": (table_need(),),
+        "target": (table_need(_clamped(target or 0)),),
+        "win": (DUEL,),
+    }
+    record = options.pop("record")
+    job = Job("abgezogen.review", options, needs[goal], record)
+    return await workshop.run(workshop.searches, job, left)
+
+
+async def blocking_review(workshop: Workshop, options: Options, left: Abandoned) -> Reply:
+    """As `abgezogen_review`."""
+    Rules.parse(options.get("rules"))
+    needs, record = (SOLVER,) if _effort(options).exact else (SEARCH,), options.pop("record")
+    job = Job("blocking.review", options, needs, record)
+    return await workshop.run(workshop.searches, job, left)
 
 
 def _situation(options: Options) -> Situation:

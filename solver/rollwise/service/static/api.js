@@ -1,0 +1,91 @@
+// Talking to the service. A request is repeated until it gets through or is no longer wanted.
+
+const RETRY_SECONDS = 1;
+const PATIENCE_SECONDS = 40; // longer than the service ever keeps a question waiting
+const LOST = "Connection lost. Your game is safe.";
+const BUSY = "The service is busy. Trying again…";
+
+/** The service's refusal of a question. Asking again would not help. */
+export class Refusal extends Error {}
+
+const troubles = new Map();
+
+export function get(path, parameters, signal) {
+  return request(address(path, parameters), {}, signal);
+}
+
+export function post(path, value, signal) {
+  const headers = { "Content-Type": "application/json" };
+  return request(path, { method: "POST", headers, body: JSON.stringify(value) }, signal);
+}
+
+export function upload(path, parameters, body, signal) {
+  return request(address(path, parameters), { method: "POST", body }, signal);
+}
+
+export function pause(seconds, signal) {
+  return new Promise((resolve, reject) => {
+    setTimeout(() => (signal.aborted ? reject(signal.reason) : resolve()), 1000 * seconds);
+  });
+}
+
+/** A controller that is aborted with `signal`, and can be before it. */
+export function within(signal) {
+  const controller = new AbortController();
+  if (signal.aborted) controller.abort();
+  signal.addEventListener("abort", () => controller.abort(), { signal: controller.signal });
+  return controller;
+}
+
+/** For `catch`: show a refusal, and pass over a request that is no longer wanted. */
+export function refused(show) {
+  return (error) => {
+    if (error instanceof Refusal) show(error.message);
+    else if (error.name !== "AbortError") throw error;
+  };
+}
+
+function address(path, parameters) {
+  const pairs = Object.entries(parameters).flatMap(([name, values]) =>
+    [values].flat().map((value) => [name, value]),
+  );
+  return `${path}?${new URLSearchParams(pairs)}`;
+}
+
+async function request(url, options, signal) {
+  const key = Symbol();
+  try {
+    for (;;) {
+      const reply = await attempt(url, options, signal);
+      if (signal.aborted) throw signal.reason;
+      if (reply?.response.ok) return reply.body;
+      if (reply && reply.response.status !== 503) throw new Refusal(reply.body.error);
+      report(key, reply ? BUSY : LOST);
+      await pause(Number(reply?.response.headers.get("Retry-After")) || RETRY_SECONDS, signal);
+    }
+  } finally {
+    report(key, null);
+  }
+}
+
+async function attempt(url, options, signal) {
+  const controller = within(signal);
+  const timer = setTimeout(() => controller.abort(), 1000 * PATIENCE_SECONDS);
+  try {
+    const response = await fetch(url, { ...options, signal: controller.signal });
+    return { response, body: await response.json() };
+  } catch {
+    return null;
+  } finally {
+    clearTimeout(timer);
+    controller.abort();
+  }
+}
+
+function report(key, trouble) {
+  if (trouble) troubles.set(key, trouble);
+  else troubles.delete(key);
+  const banner = document.getElementById("connection");
+  const text = [...troubles.values()].at(-1) ?? "";
+  if (banner.textContent !== text) banner.textContent = text;
+}

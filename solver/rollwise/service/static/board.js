@@ -1,0 +1,68 @@
+// The blocking game's board. The two sides differ in shape as well as in colour.
+
+import { h } from "./dom.js";
+import { icon } from "./parts.js";
+
+export const SIDES = ["x", "o"];
+
+export function piece(side) {
+  return h("span.piece", { class: [SIDES[side]] }, icon(SIDES[side]));
+}
+
+export function token(side) {
+  return h("span.token", { class: [SIDES[side]] }, icon(SIDES[side]));
+}
+
+/**
+ * `layout` has ranks, tokens and pieces. `extra(square)` may add classes, a `note` to show and
+ * words for the `label`. With an `onclick` from it, the square is a button.
+ */
+export function drawBoard(layout, extra = () => ({})) {
+  const squares = layout.ranks.flatMap((rank, row) =>
+    rank.map((name, column) => {
+      const owner = layout.tokens.findIndex((tokens) => tokens.includes(name));
+      const standing = layout.pieces.indexOf(name);
+      const { classes = [], note, label, ...attributes } = extra(name);
+      const words = [
+        name,
+        standing >= 0 && `${SIDES[standing]}’s piece`,
+        owner >= 0 && `${SIDES[owner]}’s token`,
+        label,
+      ];
+      return h(
+        attributes.onclick ? "button.square" : "span.square",
+        {
+          ...attributes,
+          class: [
+            (layout.ranks.length - row + column) % 2 && "dark",
+            owner >= 0 && `of-${SIDES[owner]}`,
+            ...classes,
+          ],
+          "aria-label": attributes.onclick && words.filter(Boolean).join(", "),
+          "data-square": name,
+        },
+        standing >= 0 ? piece(standing) : owner >= 0 && token(owner),
+        note && h("span.note", {}, note),
+      );
+    }),
+  );
+  const edge = (kind, texts) =>
+    h(
+      "span",
+      { class: [kind], "aria-hidden": "true" },
+      texts.map((text) => h("span", {}, text)),
+    );
+  return h(
+    "span.board",
+    { role: "group", "aria-label": "Board" },
+    edge(
+      "ranks",
+      layout.ranks.map(([name]) => name[1]),
+    ),
+    h("span.squares", { "data-files": layout.ranks[0].length }, squares),
+    edge(
+      "files",
+      layout.ranks[0].map((name) => name[0]),
+    ),
+  );
+}

@@ -1,0 +1,55 @@
+// A line for each player. Lines differ in their dashes as well as in colour.
+
+import { h, upTo } from "./dom.js";
+import { number } from "./parts.js";
+
+const [WIDTH, HEIGHT] = [360, 200];
+const [LEFT, RIGHT, TOP, BOTTOM] = [44, 346, 10, 172];
+const STYLES = 6;
+
+/** Each of `lines` holds a player's running sum, from before the first move. */
+export function chart(lines, unit, label) {
+  const all = lines.flat();
+  const ticks = ticksOver(Math.min(...all), Math.max(...all));
+  const moves = Math.max(...lines.map((line) => line.length - 1), 1);
+  const x = (move) => LEFT + ((RIGHT - LEFT) * move) / moves;
+  const y = (value) => BOTTOM - ((BOTTOM - TOP) * (value - ticks[0])) / (ticks.at(-1) - ticks[0]);
+  const digits = ticks[1] - ticks[0] < 0.99 ? 1 : 0;
+  const grid = ticks.map((tick) => [
+    h("line", { x1: LEFT, x2: RIGHT, y1: y(tick), y2: y(tick), class: [tick ? "grid" : "zero"] }),
+    h("text", { x: LEFT - 6, y: y(tick) + 4, "text-anchor": "end" }, number(tick, digits) + unit),
+  ]);
+  const counts = ticksOver(0, moves)
+    .filter((move) => Number.isInteger(move) && move > 0 && move <= moves)
+    .map((move) => h("text", { x: x(move), y: HEIGHT - 8, "text-anchor": "middle" }, move));
+  const drawn = lines.map((line, place) => [
+    h("polyline.line", {
+      points: line.map((value, move) => `${x(move).toFixed(1)},${y(value).toFixed(1)}`).join(" "),
+      class: [style(place)],
+    }),
+    h("circle.end", { cx: x(line.length - 1), cy: y(line.at(-1)), r: 3.5, class: [style(place)] }),
+  ]);
+  const axis = h("text", { x: LEFT - 6, y: HEIGHT - 8, "text-anchor": "end" }, "move");
+  const attributes = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label };
+  return h("svg.chart", attributes, grid, axis, counts, drawn);
+}
+
+/** A piece of a player's line, for a key. */
+export function lineSample(place) {
+  const line = h("line.line", { x1: 1, x2: 27, y1: 5, y2: 5, class: [style(place)] });
+  return h("svg.sample", { viewBox: "0 0 28 10", "aria-hidden": "true" }, line);
+}
+
+function style(place) {
+  return `line-${place % STYLES}`;
+}
+
+/** At most seven round numbers that span the values. */
+function ticksOver(low, high) {
+  const least = Math.max((high - low) / 5, 0.1);
+  const power = 10 ** Math.floor(Math.log10(least));
+  const step = [1, 2, 5, 10].map((each) => each * power).find((each) => each >= least);
+  const first = Math.floor(low / step);
+  const last = Math.max(Math.ceil(high / step), first + 1);
+  return upTo(last - first + 1).map((at) => (first + at) * step);
+}

@@ -1,0 +1,49 @@
+// Building elements. Strings only ever become text nodes or attribute values, never markup.
+
+const SVG = "http://www.w3.org/2000/svg";
+const SVG_TAGS = new Set(["svg", "circle", "line", "path", "polyline", "rect", "text"]);
+
+/** h("button.primary", { onclick }, "Start"). Attributes and children that are false are left out. */
+export function h(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const node = SVG_TAGS.has(tag) ? document.createElementNS(SVG, tag) : document.createElement(tag);
+  if (tag === "button") node.type = "button";
+  const { class: more = [], ...rest } = attributes;
+  node.classList.add(...classes, ...more.filter(Boolean));
+  for (const [name, value] of Object.entries(rest)) {
+    if (name.startsWith("on")) node[name] = value || null;
+    else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
+  }
+  node.append(...children.flat(Infinity).filter((child) => child !== false && child != null));
+  return node;
+}
+
+/** Make `old` look like `fresh` but keep its elements, so that no tap and no focus is lost. */
+export function morph(old, fresh) {
+  if (old.nodeName !== fresh.nodeName) return old.replaceWith(fresh);
+  if (old.nodeType === Node.TEXT_NODE) {
+    if (old.data !== fresh.data) old.data = fresh.data;
+    return;
+  }
+  for (const { name } of [...old.attributes]) {
+    if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  old.onclick = fresh.onclick;
+  const [olds, freshes] = [[...old.childNodes], [...fresh.childNodes]];
+  freshes.forEach((child, at) => (olds[at] ? morph(olds[at], child) : old.append(child)));
+  olds.slice(freshes.length).forEach((child) => child.remove());
+}
+
+/** Tell a screen reader. */
+export function speak(text) {
+  const region = document.getElementById("spoken");
+  if (region.textContent !== text) region.textContent = text;
+}
+
+/** 0, 1, ... count - 1. */
+export function upTo(count) {
+  return [...Array(count).keys()];
+}

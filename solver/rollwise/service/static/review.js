@@ -1,0 +1,234 @@
+// The review of the game at hand, or of a record from a file: luck, loss and the worst moves.
+
+import { refused, upload, within } from "./api.js";
+import { chart, lineSample } from "./chart.js";
+import { h } from "./dom.js";
+import { download } from "./menu.js";
+import {
+  amount,
+  badge,
+  chooser,
+  die,
+  figure,
+  icon,
+  lossSize,
+  named,
+  problem,
+  topBar,
+} from "./parts.js";
+import { go, goToGame } from "./saved.js";
+
+const WORST_SHOWN = 6;
+
+/** `source` has a `game`, or a `file` name and its `bytes`. */
+export function showReview(root, kind, source, signal) {
+  const { game } = source;
+  const body = h("div.stack", { "aria-live": "polite" });
+  let asking = null;
+
+  const ask = async (choice) => {
+    asking?.abort();
+    const { signal: wanted } = (asking = within(signal));
+    history.replaceState({ ...history.state, choice }, "");
+    body.replaceChildren(h("p.card.quiet", {}, "Going through the moves…"));
+    const state = game && (await kind.state(game, wanted));
+    const options = kind.reviewOptions(choice);
+    const review = await upload(
+      `api/${kind.name}/review`,
+      options,
+      state?.record ?? source.bytes,
+      wanted,
+    );
+    const report = new Report(kind, game, review, wanted);
+    body.replaceChildren(...report.sections());
+    if (state)
+      body.append(h("button", { onclick: () => download(kind, state) }, "Download record"));
+  };
+  const load = (choice) =>
+    ask(choice).catch(refused((message) => body.replaceChildren(problem(message))));
+
+  const { label, choices } = kind.reviewSetting(game?.players.length);
+  const first = history.state?.choice ?? kind.reviewChoice(game);
+  root.append(
+    topBar("Review", () => (game ? goToGame(game) : go(""))),
+    h(
+      "main.review.stack",
+      {},
+      h(
+        "div.reviewed",
+        {},
+        h("h2", {}, named(source.file ?? kind.title)),
+        chooser(label, choices, first, load),
+      ),
+      body,
+    ),
+  );
+  load(first);
+}
+
+class Report {
+  constructor(kind, game, review, signal) {
+    Object.assign(this, { kind, game, review, signal });
+    this.isChance = kind.isChance(review);
+    this.unit = this.isChance ? "winning chance" : "points";
+  }
+
+  sections() {
+    if (!this.review.moves.length) return [h("p.card", {}, "This record has no moves.")];
+    const charts = [
+      this.chartCard("Luck", "What the dice gave and took", ({ luck }) => luck),
+      this.chartCard("Loss", "What the moves gave away", ({ loss }) => loss),
+    ];
+    return [this.summary(), h("div.charts", {}, charts), this.mistakes(), this.allMoves()];
+  }
+
+  name(player) {
+    return named(this.kind.reviewedName(player, this.game));
+  }
+
+  luck(value) {
+    const text = amount(value, this.isChance);
+    return figure(/^[0.%]*$|^−/.test(text) ? text : `+${text}`, this.review.exact);
+  }
+
+  loss(value) {
+    return figure(lossSize(value, this.isChance), this.review.exact);
+  }
+
+  dice(move) {
+    const dice = this.kind.reviewedDice(move);
+    return h(
+      "span.rolled",
+      { role: "img", "aria-label": dice.join(" and ") },
+      dice.map((face) => die(face)),
+    );
+  }
+
+  summary() {
+    const { players, exact, titles, unread_columns: unread } = this.review;
+    const rows = players.map((player, place) =>
+      h(
+        "tr",
+        {},
+        h("th", { scope: "row" }, lineSample(place), this.name(player.name)),
+        h("td", {}, this.luck(player.luck)),
+        h("td", {}, this.loss(player.loss)),
+        h("td", {}, `${player.decisions - player.worst.length}/${player.decisions}`),
+      ),
+    );
+    const passed = [
+      titles.length > 0 && !this.game && ` Not read as moves: line ${titles.join(", ")}.`,
+      unread.length > 0 && ` Columns not read: ${unread.join(", ")}.`,
+    ];
+    return h(
+      "section.card",
+      {},
+      h("div.split", {}, h("h2", {}, "Luck and loss"), badge(exact)),
+      table("summary", ["Player", "Luck", "Loss", "Best"], rows),
+      h(
+        "p.quiet.small",
+        {},
+        `Luck and loss are in ${this.unit}. Best counts the choices that lost nothing.`,
+        passed,
+      ),
+    );
+  }
+
+  chartCard(title, about, measure) {
+    const { players, moves } = this.review;
+    const lines = players.map(({ name }) => {
+      let sum = 0;
+      const scale = this.isChance ? 100 : 1;
+      return [
+        0,
+        ...moves
+          .filter(({ player }) => player === name)
+          .map((move) => (sum += scale * measure(move))),
+      ];
+    });
+    const key = players.map(({ name }, place) => h("li", {}, lineSample(place), this.name(name)));
+    return h(
+      "section.card",
+      {},
+      h("h2", {}, title),
+      h("p.quiet.small", {}, `${about}, in ${this.unit}.`),
+      chart(lines, this.isChance ? "%" : "", `${title}, added up move by move`),
+      h("ul.key", {}, key),
+    );
+  }
+
+  mistakes() {
+    const worst = this.review.players
+      .flatMap((player) => player.worst)
+      .sort((one, other) => other.loss - one.loss)
+      .slice(0, WORST_SHOWN);
+    const list = h(
+      "ol.mistakes",
+      {},
+      worst.map((move) => this.mistake(move)),
+    );
+    return h(
+      "section.card",
+      {},
+      h("h2", {}, "Costliest moves"),
+      worst.length ? list : h("p.quiet", {}, "None: every move was a best move."),
+    );
+  }
+
+  mistake(move) {
+    const { kind, review } = this;
+    const picture = h("div.picture");
+    kind
+      .drawMistake(review, move, this.signal)
+      .then((drawn) => picture.append(drawn))
+      .catch(refused((message) => picture.append(problem(message))));
+    return h(
+      "li",
+      {},
+      h(
+        "div",
+        {},
+        h(
+          "p.split",
+          {},
+          h("strong", {}, this.name(move.player)),
+          h("strong", {}, this.loss(move.loss)),
+        ),
+        h(
+          "p.when.quiet.small",
+          {},
+          this.dice(move),
+          `${kind.reviewedWhen(move, review)} · ${move.grade}`,
+        ),
+        h("p", {}, icon("close"), ` Played: ${kind.spell(move.move)}`),
+        h("p.better", {}, icon("star"), ` Better: ${kind.spell(move.best[0])}`),
+      ),
+      picture,
+    );
+  }
+
+  allMoves() {
+    const rows = this.review.moves.map((move) =>
+      h(
+        "tr",
+        {},
+        h("th", { scope: "row" }, this.name(move.player)),
+        h("td", {}, this.dice(move)),
+        h("td", {}, this.kind.spell(move.move)),
+        h("td", {}, this.luck(move.luck)),
+        h("td", {}, move.loss ? this.loss(move.loss) : move.grade),
+      ),
+    );
+    const headings = ["Player", "Roll", "Move", "Luck", "Loss"];
+    return h("details.card", {}, h("summary", {}, "Every move"), table("moves", headings, rows));
+  }
+}
+
+function table(kind, headings, rows) {
+  const head = h(
+    "tr",
+    {},
+    headings.map((text) => h("th", { scope: "col" }, text)),
+  );
+  return h("table.sheet", { class: [kind] }, h("thead", {}, head), h("tbody", {}, rows));
+}
