@@ -1,12 +1,14 @@
 """Solving blocking games for the store: whole ones that resume, and endgames that fit its cap."""
 
+import itertools
 import math
+import threading
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 from rollwise.analysis.blocking_parts import Kept, cut_into_parts
-from rollwise.blocking.exact.scope import Scope
+from rollwise.blocking.exact.scope import Pair, Scope
 from rollwise.blocking.exact.values import Part
 from rollwise.errors import LimitError
 from rollwise.runtime.memory import free_bytes, spell_bytes
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 _RESERVE = 300 << 20  # memory for the compiler and for parts on their way to the disk
 _PARTS_AT_ONCE = 16
 _FEWEST_MARKS = 3  # an endgame is kept with at least this many counts of marks, or not at all
-_SECONDS_TO_OPEN = 0.1  # generous guesses at the cost of storing
+_SECONDS_TO_OPEN = 0.05  # guesses at the cost of storing
 _BYTES_A_SECOND = 100e6
 
 
@@ -99,15 +101,21 @@ def keep_endgame(scope: Scope, table: Part, deadline: float = math.inf) -> None:
             break
     else:
         return
-    if kept.is_newer():
-        return
+    if deadline == math.inf:
+        with Progress("storing the solution"):
+            _store(kept, table, depths)
+    else:  # a slow disk must not hold up the answer
+        writer = threading.Thread(target=_store, args=(kept, table, depths))
+        writer.start()
+        writer.join(min(deadline - time.monotonic(), threading.TIMEOUT_MAX))
+
+
+def _store(kept: Kept, table: Part, depths: Pair) -> None:
     cuts = cut_into_parts(table, depths)
-    with Progress("storing the solution"):
-        for number in range(len(cuts) - 1):
-            part = table.cut(*cuts[number : number + 2]).cropped(lives, depths)
-            in_time = time.monotonic() + _SECONDS_TO_OPEN / 2 < deadline
-            if not (in_time and kept.save_part(number, part, depths)):
-                return
+    parts = (
+        table.cut(*rows).cropped(kept.scope.lives, depths) for rows in itertools.pairwise(cuts)
+    )
+    if not kept.is_newer() and all(kept.save_part(*part, depths) for part in enumerate(parts)):
         kept.save_index(table, cuts, depths)
 
 

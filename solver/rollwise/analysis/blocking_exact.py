@@ -3,7 +3,6 @@
 Importing this does not load numba, and neither does a look-up.
 """
 
-import math
 import threading
 import time
 from collections.abc import Callable
@@ -16,6 +15,7 @@ from rollwise.blocking.exact import ranking
 from rollwise.blocking.exact.scope import Scope
 from rollwise.blocking.exact.values import NotHeldError, Values
 from rollwise.blocking.position import Position, move_name
+from rollwise.errors import LimitError
 from rollwise.runtime.folders import tables_folder
 from rollwise.runtime.memory import free_bytes
 from rollwise.runtime.progress import Progress
@@ -52,12 +52,14 @@ class Solution:
 
     def _ask(self, position: Position, question: Callable[[Values], Result]) -> Result:
         """The answer, solving again if a part of the store is lost or was never kept."""
-        lost = False
+        lost = None
         try:
             if self._values:
                 return question(self._values)
-        except (NotHeldError, PartLostError) as error:
-            lost = isinstance(error, PartLostError)
+        except NotHeldError:
+            pass
+        except PartLostError as error:
+            lost = error.kept
         self._values = values = _remembered(position) or _solve_or_mend(position, lost)
         return question(values)
 
@@ -106,7 +108,7 @@ def solve_within(position: Position, seconds: float) -> Solution | None:
     deadline = time.monotonic() + seconds
     try:
         solver = Retrograde(scope, deadline)
-        solver.solve(0, len(solver.table.patterns), lambda _: None)
+        solver.solve_if_on_course()
     except OutOfTimeError:
         return None
     _remember(solver.values, solver.table.edges.nbytes)
@@ -118,39 +120,42 @@ def _chance(edge: float) -> float:
     return min(max((1 + edge) / 2, 0.0), 1.0)
 
 
-def _from_store(position: Position) -> tuple[Values | None, bool]:
-    """Stored values that hold `position`, and whether damage was met on the way."""
-    lost = False
+def _from_store(position: Position) -> tuple[Values | None, Kept | None]:
+    """Stored values that hold `position`, and a damaged table that is too large to mend at once."""
+    lost = None
     for kept in candidates(position):
         try:
             if kept.values is None:
-                raise PartLostError
+                raise PartLostError(kept)
             if kept.values.holds(position):
-                return kept.values, lost
+                return kept.values, None
         except PartLostError:
-            lost = True
-            if _is_mendable(kept, _MENDED_AT_ONCE) and (mended := _mend(kept)).holds(position):
-                return mended, False
+            if kept.is_built and kept.scope.size().positions > _MENDED_AT_ONCE:
+                lost = kept
+            elif (mended := _mend(kept)) and mended.holds(position):
+                return mended, None
     return None, lost
 
 
-def _is_mendable(kept: Kept, positions: float) -> bool:
-    size = kept.scope.size()
-    fits = size.positions <= positions and size.bytes < free_bytes() // 2
-    return kept.is_built and fits and not kept.is_newer()
-
-
-def _mend(kept: Kept) -> Values:
-    solver, _ = builds.build(kept, resume=True)
+def _mend(kept: Kept) -> Values | None:
+    """Solve the lost parts of a built table, if memory allows. A damaged endgame is dropped."""
+    if kept.is_newer():
+        return None
+    if not kept.is_built:
+        kept.discard()
+        return None
+    try:
+        solver, _ = builds.build(kept, resume=True)
+    except LimitError:
+        return None
     _remember(solver.values, solver.table.edges.nbytes)
     return solver.values
 
 
-def _solve_or_mend(position: Position, lost: bool) -> Values:
-    """Values in memory that hold `position`. If a part was `lost`, a built table is mended."""
-    for kept in candidates(position) if lost else ():
-        if _is_mendable(kept, math.inf) and (mended := _mend(kept)).holds(position):
-            return mended
+def _solve_or_mend(position: Position, lost: Kept | None) -> Values:
+    """Values in memory that hold `position`, from mending the table `lost` if that has it."""
+    if lost and (mended := _mend(lost)) and mended.holds(position):
+        return mended
     solver = builds.start_solver(Scope.of(position))
     table = solver.table
     with Progress(f"solving {len(table.edges):,} positions", len(table.edges)) as progress:

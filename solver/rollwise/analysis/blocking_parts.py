@@ -92,16 +92,26 @@ class Kept:
         saved = self.shelf.save(
             Table(self.name(None), self._about(depths) | facts, {"firsts": firsts})
         )
-        with contextlib.suppress(OSError):
-            (self.shelf.folder.parent / _STAMP).touch()
-        _catalogue.cache_clear()
+        self._announce_change()
         return saved
+
+    def discard(self) -> None:
+        """Remove the index and all parts."""
+        for name in reversed(self.shelf.names()):
+            if name.startswith(f"{self.prefix}/"):
+                self.shelf.discard(name)
+        self._announce_change()
 
     def read_part(self, table: Table) -> Part:
         """The part in a stored `Table`. Raises `DamagedError` or `NewerFormatError`."""
         depths = self.read_depths(table)
         patterns, edges = table.arrays.get("patterns"), table.arrays.get("edges")
-        if patterns is None or patterns.dtype != np.int64 or patterns.shape[1:] != (4,):
+        if (
+            patterns is None
+            or patterns.dtype != np.int64
+            or patterns.shape[1:] != (4,)
+            or not patterns.size
+        ):
             raise DamagedError("it has no patterns")
         offsets = block_offsets(patterns, depths)
         if edges is None or edges.dtype != np.float64 or edges.shape != (offsets[-1],):
@@ -149,13 +159,21 @@ class Kept:
         layout = table.about.get("layout") if table else None
         return isinstance(layout, int) and layout > LAYOUT
 
+    def _announce_change(self) -> None:
+        with contextlib.suppress(OSError):
+            (self.shelf.folder.parent / _STAMP).touch()
+        _catalogue.cache_clear()
+
     def _about(self, depths: Pair) -> dict[str, Any]:
         solved_for = {"rules": str(self.scope.rules), "root": str(self.scope.root)}
         return {"game": "blocking", "layout": LAYOUT, **solved_for, "marks": list(depths)}
 
 
 class PartLostError(Exception):
-    """A part that the index lists is missing or damaged."""
+    """The index of `kept`, or a part that it lists, is missing or damaged."""
+
+    def __init__(self, kept: Kept) -> None:
+        self.kept = kept
 
 
 def cut_into_parts(table: Part, depths: Pair) -> list[int]:
@@ -194,7 +212,7 @@ def _catalogue(folder: Path, stamp: object) -> dict[Rules, list[Kept]]:
 @functools.lru_cache(maxsize=32)
 def _cached_part(kept: Kept, depths: Pair, number: int) -> Part:
     if (part := kept.load_part(number, depths)) is None:
-        raise PartLostError
+        raise PartLostError(kept)
     return part
 
 

@@ -1,33 +1,40 @@
 """Retrograde analysis of a scope: list its patterns, then solve them from the fullest back."""
 
+import contextlib
 import functools
 import itertools
 import math
 import sys
-import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from rollwise.blocking.exact.layer import Layer, positions_in, same_layer
 from rollwise.blocking.exact.listing import Listing
-from rollwise.blocking.exact.scope import Scope
+from rollwise.blocking.exact.scope import Pair, Scope
 from rollwise.blocking.exact.solve_patterns import solve_patterns
 from rollwise.blocking.exact.values import (
     Part,
     Values,
 )
-from rollwise.blocking.exact.workspace import new_workspace
+from rollwise.blocking.exact.workspace import Workspace, new_workspace
 from rollwise.blocking.position import Position
 from rollwise.runtime.threads import cores
 
 _ERROR = 1e-9  # allowed in an edge, which is half of that in a chance
 _EDGES_AT_ONCE = 1 << 18
+_BEST_EDGES_A_SECOND = 15e6  # on one core
+_LONGEST_WAIT = 4e6  # seconds; no system refuses it as a time-out
+_HEAD_START = 0.25  # the share of the time by which a solve may lag
 _SECONDS_TO_IMPORT = 0.8  # generous guesses at what strategy iteration cannot be stopped in
 _SECONDS_A_POSITION = 0.001
+
+Item = TypeVar("Item")
+_idle_workspaces: deque[Workspace] = deque(maxlen=cores())  # a new one costs milliseconds
 
 
 class OutOfTimeError(Exception):
@@ -51,7 +58,6 @@ class Retrograde:
         self.table = Part(listing.patterns, listing.offsets, np.zeros(listing.offsets[-1]))
         self.values = Values.whole(scope, self.table)
         self._allowed = _ERROR / (len(listing.levels) + sum(scope.lives))
-        self._workspaces = [new_workspace() for _ in range(cores())]
 
     def solve(self, first: int, last: int, advance: Callable[[int], None]) -> None:
         """Solve the patterns from `first` up to `last`, given all later ones.
@@ -59,6 +65,21 @@ class Retrograde:
         `advance` hears, from any thread, how many more edges are done.
         """
         self._run(first, last, advance, only_check=False)
+
+    def solve_if_on_course(self) -> None:
+        """Solve everything, but raise `OutOfTimeError` as soon as the pace is clearly too slow."""
+        began, done = time.monotonic(), [0]
+        allowed = self.deadline - began
+        if len(self.table.edges) > allowed * _BEST_EDGES_A_SECOND * cores():
+            raise OutOfTimeError
+
+        def keep_pace(edges: int) -> None:
+            done.append(edges)
+            used = (time.monotonic() - began) / allowed
+            if sum(done) / len(self.table.edges) < used - _HEAD_START:
+                raise OutOfTimeError
+
+        self.solve(0, len(self.table.patterns), keep_pace)
 
     def check(self, first: int, last: int, advance: Callable[[int], None]) -> None:
         """Raise `UnsoundError` unless these patterns' edges fit the equations and have no trap."""
@@ -74,45 +95,53 @@ class Retrograde:
     def _run(self, first: int, last: int, advance: Callable[[int], None], only_check: bool) -> None:
         cuts = [first, *(row for row in self._listing.levels if first < row < last), last]
         self._stop[0] = 0
-        with ThreadPoolExecutor(len(self._workspaces)) as pool:
-            try:
-                for start, end in reversed(list(itertools.pairwise(cuts))):
-                    batches = self._batches(start, end)
-                    shared = iter(batches), threading.Lock(), advance, only_check
-                    workers = range(min(len(self._workspaces), len(batches)))
-                    jobs = [pool.submit(self._work, worker, *shared) for worker in workers]
-                    left = None if self.deadline == math.inf else self.deadline - time.monotonic()
-                    done, running = wait(jobs, left, FIRST_EXCEPTION)
-                    for job in done:
-                        job.result()
-                    if running:
-                        raise OutOfTimeError
-            finally:
-                self._stop[0] = 1
+        pool = ThreadPoolExecutor(cores())
+        try:
+            for start, end in reversed(list(itertools.pairwise(cuts))):
+                batches = self._batches(start, end)
+                shared = deque(batches), advance, only_check
+                jobs = [pool.submit(self._work_in_time, *shared) for _ in batches[: cores()]]
+                left = min(self.deadline - time.monotonic(), _LONGEST_WAIT)
+                done, running = wait(jobs, left, FIRST_EXCEPTION)
+                if not min((job.result() for job in done), default=True) or running:
+                    raise OutOfTimeError
+        finally:
+            self._stop[0] = 1
+            pool.shutdown(wait=False)
 
     def _batches(self, first: int, last: int) -> list[tuple[int, int]]:
         offsets = self.table.offsets[first : last + 1]
         edges = int(offsets[-1] - offsets[0])
-        size = min(max(edges // (8 * len(self._workspaces)), 1 << 12), _EDGES_AT_ONCE)
+        size = min(max(edges // (8 * cores()), 1 << 12), _EDGES_AT_ONCE)
         cuts = first + np.searchsorted(offsets, np.arange(offsets[0], offsets[-1], size))
         return list(itertools.pairwise(sorted({*cuts.tolist(), last})))
 
+    def _work_in_time(
+        self, batches: deque[Pair], advance: Callable[[int], None], only_check: bool
+    ) -> bool:
+        """`_work`, and whether it was done. An exception kept in a future would pin the table."""
+        workspace = next(_taken(_idle_workspaces), None) or new_workspace()
+        try:
+            self._work(workspace, batches, advance, only_check)
+        except OutOfTimeError:
+            self._stop[0] = 1
+            return False
+        finally:
+            if not only_check:  # damaged edges could leave a NaN behind
+                _idle_workspaces.append(workspace)
+        return True
+
     def _work(
         self,
-        worker: int,
-        batches: Iterator[tuple[int, int]],
-        lock: threading.Lock,
+        workspace: Workspace,
+        batches: deque[Pair],
         advance: Callable[[int], None],
         only_check: bool,
     ) -> None:
         table, layers = self.table, math.prod(self.scope.lives)
-        arrays: Any = (*self._listing.arrays, table.edges, *self._workspaces[worker], self._stop)
+        arrays: Any = (*self._listing.arrays, table.edges, *workspace, self._stop)
         solve: Callable[..., int] = functools.partial(solve_patterns, *arrays)
-        while True:
-            with lock:
-                first, last = next(batches, (0, 0))
-            if first == last:
-                return
+        for first, last in _taken(batches):
             layer, end = first * layers, last * layers
             while (layer := solve(layer, end, self._allowed, only_check)) < end:
                 self._keep_going()
@@ -141,6 +170,13 @@ class Retrograde:
     def _keep_going(self) -> None:
         if time.monotonic() > self.deadline or self._stop[0]:
             raise OutOfTimeError
+
+
+def _taken(queue: deque[Item]) -> Iterator[Item]:
+    """Items from a queue that other threads take from too."""
+    with contextlib.suppress(IndexError):
+        while True:
+            yield queue.popleft()
 
 
 @functools.cache

@@ -13,6 +13,7 @@ other piece stands and just after that one has laid a token. Rows after the plac
 layer and then those that leave it.
 """
 
+import mmap
 from typing import NamedTuple
 
 import numpy as np
@@ -67,11 +68,9 @@ class Workspace(NamedTuple):
 
 
 def new_workspace() -> Workspace:
-    """A workspace whose grid begins on a cache line. Only what is used takes memory."""
-    grid = np.zeros(_END + 8)
-    skip = -grid.ctypes.data % 64 // 8
+    """A workspace whose grid begins on a page, and takes memory only where it is used."""
     return Workspace(
-        grid[skip : skip + _END],
+        np.frombuffer(mmap.mmap(-1, 8 * _END, access=mmap.ACCESS_COPY)),
         np.zeros((2, ROWS + 128), np.int64),
         np.empty((2, 64 * 6 * 9, 3), np.int64),
         np.empty((2, 2 * 64 * 6 + 1), np.int64),
