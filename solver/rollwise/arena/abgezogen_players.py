@@ -17,9 +17,14 @@ from rollwise.abgezogen.totals import Standing
 from rollwise.abgezogen.win import Seat
 from rollwise.analysis import abgezogen_tables as tables
 from rollwise.analysis.abgezogen_advice import Advice, Situation
+from rollwise.analysis.abgezogen_cards import stored_boxes
 
 # Policies that look only at which boxes are filled, as `rollwise.abgezogen.policies` takes them.
-POLICIES: dict[str, Callable[[], Ints]] = {"greedy": greedy_boxes, "round": best_boxes}
+POLICIES: dict[str, Callable[[], Ints]] = {
+    "greedy": greedy_boxes,
+    "card": stored_boxes,
+    "round": best_boxes,
+}
 
 Solo = Callable[[Ints, Floats], Ints]  # rolls, and as many random numbers from 0 to 1, to boxes
 
