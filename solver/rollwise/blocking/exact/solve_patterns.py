@@ -32,7 +32,8 @@ _FINEST = 4.5e-16  # the least residual that rounding lets a sweep reach
 _ROUNDING = 1.2e-16  # what a sweep's own rounding may hide
 _CHECKED = 1e-11  # the residual that stored edges may have
 _SWEEPS = 150  # before Newton's method takes over
-_ATTEMPTS = 9
+_ATTEMPTS = 24
+_PLAIN_SWEEPS = 48
 
 
 @borrowing
@@ -48,7 +49,7 @@ def _hold_draws(grid: Floats, sides: Integers, die: int, traps_too: bool) -> Non
                     lane >= sides[other, STAND_COUNT]
                     or secure >> lane & 1 != 0
                     or sides[roller, SQUARES + row] == sides[other, SQUARES + lane]
-                    or (traps_too and grid[STAYING + cell] == 1)
+                    or (traps_too and (grid[STAYING + cell] == 1 or grid[DIVISORS + cell] > die))
                 )
                 grid[DIVISORS + cell] = math.inf if held else die
 
@@ -111,9 +112,9 @@ def _solve_layer(
     allowed: float,
 ) -> bool:
     """Solve the layer in hand. Says whether its error is shown to be within `allowed`."""
-    throws, is_mending = stay, False
-    for attempt in range(_ATTEMPTS):
-        plain = 0 if is_mending else 3 * attempt**3
+    throws, is_mending, releases = stay, False, 0
+    for _ in range(_ATTEMPTS):
+        plain = 0 if is_mending else _PLAIN_SWEEPS * releases**2
         tolerance = _FINEST if contested else max(_AIM / throws, _FINEST)
         most = plain + (_SWEEPS if (_FINEST + _ROUNDING) * throws <= allowed else _SWEEPS // 5)
         residual = _ROUNDING + settle(grid, sides, moves, spans, stop, die, tolerance, plain, most)
@@ -123,13 +124,12 @@ def _solve_layer(
             sweep(grid, sides, moves, spans, die)
         if stop[0]:
             break
-        if is_mending:  # let go of the traps: plain sweeps then approach without overshooting
-            is_mending = False
-            _hold_draws(grid, sides, die, is_mending)
-            continue
         waiting = time_to_progress(grid, sides, moves, spans, die) if contested else 0.0
-        if waiting == math.inf:  # hold the traps drawn while the rest settles around them
-            is_mending = True
+        if waiting == math.inf or is_mending:
+            # Traps are held drawn while the rest settles. Once there are no more they are let go,
+            # and plain sweeps approach the edges without overshooting.
+            is_mending = waiting == math.inf
+            releases += not is_mending
             _hold_draws(grid, sides, die, is_mending)
             continue
         throws = stay + (1 + stay) * waiting
