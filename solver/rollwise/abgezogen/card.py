@@ -22,7 +22,7 @@ SLOTS = 2 * BOXES
 # The settings of the search, which stand here so that printing a card need not load CP-SAT.
 SEED = 1
 WORK_LIMIT = 15.0  # for each shape, in deterministic time: the machine's speed does not alter it
-CASES = 3000
+CASES = 2000
 
 # `[mask, box]`: the slot that a move into the box reads.
 SLOT = shared(np.arange(BOXES) + BOXES * np.roll(IS_FILLED, COLUMNS, axis=1).astype(np.int64))
@@ -48,15 +48,17 @@ class Found(NamedTuple):
 
 
 _MIRRORED = (*range(COLUMNS), *reversed(range(COLUMNS)))
+_TWICE_MIRRORED = _MIRRORED + tuple(COLUMNS + each for each in _MIRRORED)
 
 SHAPES = (
     Shape("no bonuses, as greedy plays", (-1,) * SLOTS),
     Shape("one bonus, for completing a column", (-1,) * BOXES + (0,) * BOXES),
-    Shape("one bonus a box; lower is upper reversed", _MIRRORED * 2),
     Shape(
-        "two bonuses a box; lower is upper reversed",
-        _MIRRORED + tuple(COLUMNS + each for each in _MIRRORED),
+        "two bonuses a half row; the rows mirrored",
+        tuple(each // 3 for each in _TWICE_MIRRORED),
     ),
+    Shape("one bonus a box; the rows mirrored", _MIRRORED * 2),
+    Shape("two bonuses a box; the rows mirrored", _TWICE_MIRRORED),
     Shape("two bonuses a box", tuple(range(SLOTS))),
 )
 

@@ -52,7 +52,7 @@ def card(*, size: int | str | None = None, solve: bool = False) -> Card:
     """A rule to learn by heart, with its exact expected score and its cost against perfect play.
 
     Without `size`, it is the smallest card within 0.01 points a round of the best card.
-    `solve` has CP-SAT choose the numbers afresh, which takes about a minute and stores nothing.
+    `solve` has CP-SAT choose the numbers afresh, in about half a minute, and stores nothing.
     """
     from rollwise.abgezogen.card import CASES, SEED, SHAPES, SLOTS, WEIGHT, WORK_LIMIT
     from rollwise.analysis import abgezogen_cards as cards
