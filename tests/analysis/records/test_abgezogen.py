@@ -51,6 +51,7 @@ def test_encodings_and_line_ends_change_nothing(encoding, end):
         written("{3},{2},{1},{0}", "move,die 2,die 1,player\n"),
         written("7,{},{},{},{},ouch", "#,player,die,die,move,notes\n"),
         "Zoë: 5 3 l5 = 3\nVan der Berg: 1 6 u1=6\nZOE\u0308: \uff12 2 L2=2",
+        CLEAN.replace("ë", "e\u0308"),
         CLEAN.encode()[:15] + CLEAN[14:].encode("cp1252"),
     ],
 )

@@ -89,7 +89,7 @@ def _play(line: Line, written: _Written, last: Turn | None) -> Turn:
         after = pad.play(move, dice)
     except InputError as error:
         raise line.blamed(error) from None
-    name = last.player if last else written.name or UNNAMED
+    name = last.player if last else unicodedata.normalize("NFC", written.name) or UNNAMED
     return Turn(line, name, dice, move, rounds, pad, after)
 
 
