@@ -1,6 +1,7 @@
-"""`rollwise tables`: build, list and verify."""
+"""`rollwise tables`: build, list, verify and export."""
 
 from rollwise.cli.parser import Options, Parser, show
+from rollwise.cli.report import written_text
 from rollwise.query import tables
 from rollwise.runtime.memory import spell_bytes
 
@@ -15,6 +16,9 @@ def register(parser: Parser) -> None:
     parser.command("list", "show what is stored", _list, "rollwise tables list")
     summary = "check every table against the games' equations; exits 1 if any is damaged"
     parser.command("verify", summary, _verify, "rollwise tables verify")
+    summary = "write the best moves and values as CSV files"
+    export = parser.command("export", summary, _export, "rollwise tables export tables")
+    export.add_argument("folder", metavar="DIR", help="the folder to write to")
 
 
 def _build(options: Options) -> int:
@@ -31,6 +35,12 @@ def _verify(options: Options) -> int:
     answer = tables.verify()
     show(answer, options, _readable_verdict)
     return 0 if answer.ok else 1
+
+
+def _export(options: Options) -> None:
+    from rollwise.reports.export import export_tables
+
+    show(export_tables(options.folder), options, written_text)
 
 
 def _readable_build(answer: tables.Built) -> str:

@@ -1,0 +1,134 @@
+"""What a report says, as plain data. `pages` and `pictures` give it a form."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rollwise.reports.measured import Measured
+
+
+@dataclass(frozen=True)
+class Tile:
+    """One square of a `Grid`: a word or figure in bold, a line below it, and its colour's level."""
+
+    text: str
+    below: str
+    level: float
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A heat map with its figures written in. Rows run from the top; None leaves a gap.
+
+    Levels above `middle` are blue and those below orange; with no `middle`, all are blue.
+    """
+
+    title: str
+    tiles: Sequence[Sequence[Tile | None]]
+    columns: Sequence[str]
+    rows: Sequence[str]
+    across: str = ""
+    down: str = ""
+    middle: float | None = None
+    tile_height: float = 0.56  # inches
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """A distribution, as bars of equal width, with its mean marked."""
+
+    title: str
+    across: str
+    middles: Sequence[float]
+    chances: Sequence[float]
+    mean: float | None = None
+    errors: Sequence[float] | None = None
+
+
+@dataclass(frozen=True)
+class Bars:
+    """One labelled bar a figure, from `base`, with its interval."""
+
+    title: str
+    across: str
+    rows: Sequence[tuple[str, Measured]]
+    base: float = 0.0
+
+
+Picture = Grid | Histogram | Bars
+
+
+@dataclass(frozen=True)
+class Boxes:
+    """A pad drawn in a table. `x` stands for a filled box whose number does not matter."""
+
+    pad: str
+
+
+Cell = str | Measured | Boxes
+
+
+@dataclass(frozen=True)
+class Table:
+    """A caption, the columns' headings and the rows. The first cell of a row names it."""
+
+    caption: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+    @property
+    def exactness(self) -> set[bool]:
+        """Whether its figures are exact: both answers if they are mixed."""
+        return {each.error is None for row in self.rows for each in row if type(each) is Measured}
+
+    def is_numeric(self, column: int) -> bool:
+        """Whether a column holds figures."""
+        return any(isinstance(row[column], Measured) for row in self.rows)
+
+
+@dataclass(frozen=True)
+class Section:
+    """A question, its answer in one sentence, the picture, the tables, and how it was found.
+
+    The Markdown summary shows the picture of a section that is `featured`.
+    """
+
+    name: str
+    question: str
+    finding: str
+    picture: Picture
+    tables: Sequence[Table]
+    method: str
+    featured: bool = False
+
+    @property
+    def standing(self) -> str:
+        """How far its figures can be trusted."""
+        exactness = set().union(*(table.exactness for table in self.tables))
+        if len(exactness) == 2:
+            return "Exact where marked, otherwise with 95% intervals"
+        return "Estimates, with 95% intervals" if False in exactness else "Exact"
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """Sections on one subject. A report's only chapter needs no title."""
+
+    title: str
+    sections: Sequence[Section]
+
+
+@dataclass(frozen=True)
+class Report:
+    """One page. `headlines` are the figures at its top, each with its label."""
+
+    name: str
+    title: str
+    credit: str
+    headlines: Sequence[tuple[str, Measured]]
+    primer: Sequence[str]
+    chapters: Sequence[Chapter]
+
+    @property
+    def sections(self) -> list[Section]:
+        """Those of all the chapters."""
+        return [section for chapter in self.chapters for section in chapter.sections]

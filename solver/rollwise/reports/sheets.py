@@ -1,0 +1,206 @@
+"""The published tables: what each holds, what its columns mean, and its rows.
+
+Every cell is a plain number, or text with which no spreadsheet does anything: none begins with
+a sign or `=`, and none looks like a date.
+"""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from rollwise.abgezogen.rules import ROUNDS, TOP_SCORE
+from rollwise.abgezogen.totals import Standing
+from rollwise.analysis.abgezogen_tables import match_values
+from rollwise.query import abgezogen, blocking
+from rollwise.reports.blocking_facts import SMALL_GAMES, VARIANTS
+from rollwise.reports.blocking_play import CHOICE_DEPTH, solve_afresh
+
+_LISTED_GAMES = ("board=2x2,die=2,limit=2", "board=3x2,die=2,limit=2", "board=3x3,die=2,limit=2")
+# Many values are fractions that lie just halfway between two roundings, where the last bit would
+# decide. This is far more than that bit, and far less than the last digit that is written.
+_NUDGE = 1.37e-13
+
+Row = tuple[object, ...]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One CSV file. `columns` gives each one's meaning."""
+
+    name: str
+    exact: bool
+    holds: str
+    columns: Mapping[str, str]
+    rows: Callable[[], Iterable[Row]]
+
+    def content(self) -> bytes:
+        """The file."""
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(self.columns)
+        writer.writerows(self.rows())
+        return text.getvalue().encode("ascii")
+
+
+def decimal(value: float) -> str:
+    """A value to ten decimals."""
+    return f"{value + _NUDGE:.10f}"
+
+
+def chance(value: float) -> str:
+    """A probability, however small, to ten figures."""
+    return f"{value * (1 + 10 * _NUDGE):.9e}" if value else "0"
+
+
+def _decisions() -> Iterator[Row]:
+    for *decision, value, choices, margin, met in zip(*abgezogen.table().values(), strict=True):
+        lead = "" if margin is None else decimal(margin)
+        yield *decision, decimal(value), choices, lead, chance(met)
+
+
+def _match_values() -> Iterator[Row]:
+    for played in range(ROUNDS):
+        _, lows, highs, _ = Standing.every(played)
+        for low, high in zip(lows.tolist(), highs.tolist(), strict=True):
+            ends = (low - TOP_SCORE, high - TOP_SCORE) if played else ("", "")
+            yield played, *ends, decimal(match_values()[played, low, high])
+
+
+def _distributions(of: str, top: int) -> Iterator[Row]:
+    answers = abgezogen.expect(), abgezogen.expect(goal="match"), abgezogen.evaluate("greedy")
+    columns = [{c.score: c.p for c in getattr(answer, of).distribution} for answer in answers]
+    for score in range(-top, top + 1):
+        yield score, *(chance(column.get(score, 0)) for column in columns)
+
+
+def _openings() -> Iterator[Row]:
+    def rows(answer: blocking.Best) -> Iterator[Row]:
+        # By square, since the order of near equals may differ between machines.
+        for move in sorted(answer.moves, key=lambda move: move.move):
+            question = answer.rules, answer.roll, answer.position, answer.player, answer.role
+            figures = f"{move.value:.4f}", f"{move.loss:.4f}"
+            name = move.move.replace("-", "blocked")
+            yield *question, name, *figures, "estimate", answer.depth, answer.evaluator
+
+    for rules in ("standard", *VARIANTS):
+        for roll in range(1, 7):
+            first = blocking.best(roll, rules=rules, depth=CHOICE_DEPTH)
+            yield from rows(first)
+            for position in sorted(move.position for move in first.moves):
+                yield from rows(blocking.best(position=position, rules=rules, depth=CHOICE_DEPTH))
+
+
+def _small_games() -> Iterator[Row]:
+    for rules in SMALL_GAMES:
+        yield rules, decimal(solve_afresh(rules)[1])
+
+
+def _small_positions() -> Iterator[Row]:
+    for rules in _LISTED_GAMES:
+        table = blocking.table(rules)
+        columns = table["position"], table["player"], map(decimal, table["value"].tolist())
+        yield from ((rules, *row) for row in sorted(zip(*columns, strict=True)))
+
+
+_RULES = "The rule set, as `--rules` takes it."
+_POSITION = "The board, the marks and who moves, as `--position` takes it."
+_POLICIES = {
+    "p_round": "Its probability when each round is played for its own expected score.",
+    "p_match": "The same when playing for the best expected total.",
+    "p_greedy": "The same for the player `greedy`.",
+}
+
+SHEETS = (
+    Sheet(
+        "abgezogen_moves.csv",
+        True,
+        "The best move for every decision in a round of Abgezogen!, played for its own expected"
+        " score. The numbers already on the pad do not affect the choice.",
+        {
+            "pattern": "Upper row, `/`, lower row: `x` is a filled box and `.` an empty one.",
+            "filled": "How many boxes are filled.",
+            "low": "The smaller die.",
+            "high": "The larger die.",
+            "move": "The best move: row (`U` or `L`), column, `=`, the number written. Of equal"
+            " moves it is the upper one, then that in the lowest column.",
+            "value": "The expected score still to come, this move included. Add the upper row's sum"
+            " so far and subtract the lower row's, to get the round's expected score.",
+            "choices": "How many moves are legal.",
+            "margin": "The lead over the second-best move: 0 if two are best, and empty if there is"
+            " only one move.",
+            "frequency": "The probability that a round played by this table meets the decision.",
+        },
+        _decisions,
+    ),
+    Sheet(
+        "abgezogen_match_values.csv",
+        True,
+        "The best expected total of a match of Abgezogen!, between rounds.",
+        {
+            "rounds_played": "How many rounds are finished, 0 to 4.",
+            "lowest": "The lowest score among them; empty if there are none.",
+            "highest": "The highest score among them; empty if there are none.",
+            "value": "What the total can still expect to gain. Add the finished rounds other than"
+            " one lowest and one highest, to get the best expected total.",
+        },
+        _match_values,
+    ),
+    Sheet(
+        "abgezogen_round_distribution.csv",
+        True,
+        "The distribution of the score in a match's first round.",
+        {"score": "The upper row's sum less the lower row's.", **_POLICIES},
+        lambda: _distributions("round", TOP_SCORE),
+    ),
+    Sheet(
+        "abgezogen_total_distribution.csv",
+        True,
+        "The distribution of a match's total.",
+        {"total": "The sum of five rounds, without one highest and one lowest.", **_POLICIES},
+        lambda: _distributions("total", 3 * TOP_SCORE),
+    ),
+    Sheet(
+        "blocking_opening_estimates.csv",
+        False,
+        "Every first move of the blocking game and every reply to it, in the standard game and its"
+        " variants. The values are the engine's opinion and have no error bar: do not trust small"
+        " differences.",
+        {
+            "rules": _RULES,
+            "roll": "The number on the die.",
+            "position": f"{_POSITION} It is the one before the move.",
+            "player": "Who moves: `x` or `o`.",
+            "role": "`roller` for the first move, `follower` for the reply.",
+            "move": "The landing square, or `blocked`.",
+            "value": "The mover's estimated chance of winning after the move; a draw counts half.",
+            "loss": "How far that is below the best move's.",
+            "kind": "Always `estimate`.",
+            "depth": "How many whole throws the search looked beyond this one.",
+            "evaluator": "The trained weights that judged the positions there.",
+        },
+        _openings,
+    ),
+    Sheet(
+        "blocking_small_games.csv",
+        True,
+        "Small blocking games, solved whole.",
+        {
+            "rules": _RULES,
+            "value": "x's chance from the start under perfect play; a draw counts half.",
+        },
+        _small_games,
+    ),
+    Sheet(
+        "blocking_small_positions.csv",
+        True,
+        "Every unfinished position between throws that play can reach, in the smallest of them.",
+        {
+            "rules": _RULES,
+            "position": _POSITION,
+            "player": "Who rolls next: `x` or `o`.",
+            "value": "That player's chance under perfect play; a draw counts half.",
+        },
+        _small_positions,
+    ),
+)

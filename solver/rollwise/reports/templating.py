@@ -1,0 +1,34 @@
+"""The package's templates. Text that goes into HTML is escaped."""
+
+import functools
+
+import jinja2
+
+from rollwise.reports.contents import Boxes
+from rollwise.reports.measured import Measured
+
+
+def render(template: str, **values: object) -> str:
+    """The template, filled in."""
+    return _environment().get_template(template).render(**values)
+
+
+def _unbroken(text: str) -> str:
+    """Keeps each figure on one line with its interval."""
+    return text.replace(" ± ", "\N{NO-BREAK SPACE}±\N{NO-BREAK SPACE}")
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("rollwise.reports"),
+        autoescape=jinja2.select_autoescape(["html"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["unbroken"] = _unbroken
+    environment.tests["measured"] = lambda cell: isinstance(cell, Measured)
+    environment.tests["boxes"] = lambda cell: isinstance(cell, Boxes)
+    return environment
