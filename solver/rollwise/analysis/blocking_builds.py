@@ -28,11 +28,11 @@ _BYTES_A_SECOND = 100e6
 def refuse_if_too_large(scope: Scope) -> None:
     """Raise `LimitError` if solving `scope` would not fit in memory."""
     size, free = scope.size(), free_bytes()
-    if size.bytes + min(_RESERVE, free // 2) > free:
+    if (needed := size.bytes + min(_RESERVE, free // 2)) > free:
         raise LimitError(
             f"Too large to solve exactly: {str(scope.root).removesuffix(' x')!r} under"
             f" {str(scope.rules)!r} leads to about {size.positions:.2g} positions, which need about"
-            f" {spell_bytes(size.bytes)} of memory, and {spell_bytes(free)} is free. Ask for an"
+            f" {spell_bytes(needed)} of memory, and {spell_bytes(free)} is free. Ask for an"
             " estimate, for a position with fewer bare squares, or for a smaller game."
             " Example: board=4x3,die=3,limit=2"
         )

@@ -7,5 +7,7 @@ with cycles, over the two pieces' squares. An *edge* is a value from -1 (lost) t
     values       the layout of solved edges, and look-ups
     layer        one layer as a graph, and the moves that make progress in it
     strategies   strategy iteration on that graph, with scipy and networkx
-    retrograde   the driver of the kernels, which are in all the other modules
+    ranking      the order of a position's moves
+    listing, retrograde, reach   drivers of the kernels
+    solve_patterns               the solving kernel; the other modules are its pieces
 """
