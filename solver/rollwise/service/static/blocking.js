@@ -21,7 +21,7 @@ export const blocking = {
   name: "blocking",
   title: "The blocking game",
   shortTitle: "Blocking",
-  summary: "One die, two pieces. Hem the other in before they hem you in.",
+  summary: "One die, two pieces. Leave the other with nowhere to go.",
   credit: "The blocking game is by Paul Hoemke (2009).",
   howToPlay: [
     "One player rolls and moves exactly that far along a rank or a file.",
@@ -128,8 +128,10 @@ export const blocking = {
     const [before, last] = [2, 1].map((back) => this.moverOf(session, moves.length - back));
     const told = moves
       .slice(before === last ? -2 : -1)
-      .map(({ dice, move }) => (move === "-" ? `blocked on ${dice}` : `by ${dice} to ${move}`));
-    return [named(players[last].name), `: ${told.join(", then ")}.`];
+      .map(({ dice, move }) =>
+        move === "-" ? `was blocked on a ${dice}` : `moved ${dice} to ${move}`,
+      );
+    return [named(players[last].name), ` ${told.join(", then ")}.`];
   },
 
   drawTable: (session) => h("div.stack", {}, sides(session), board(session)),

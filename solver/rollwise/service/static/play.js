@@ -13,7 +13,7 @@ export function showPlay(root, kind, game, signal) {
     morph(root, view(session, signal));
     if (session.waiting) return;
     const said = root.querySelectorAll(".latest, .status .words, .remark p, .choices li.best");
-    speak([...said].map((part) => part.innerText).join(". "));
+    speak([...said].map((part) => part.innerText.replace(/\.$/, "")).join(". "));
     // Keep the keyboard where the next thing to do is.
     const step = `${game.moves.length} ${session.dice}`;
     if (byKeyboard && step !== lastStep && !document.querySelector("dialog[open]")) {
@@ -66,7 +66,8 @@ function view(session, signal) {
     h(
       "main.play",
       { class: [kind.name], "aria-busy": String(session.waiting), "data-moves": game.moves.length },
-      h("div.stage", {}, status(session), kind.drawTable(session), dock(session)),
+      h("div.stage", {}, status(session), kind.drawTable(session)),
+      dock(session),
       h(
         "div.side",
         {},

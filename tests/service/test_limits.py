@@ -1,0 +1,86 @@
+"""The limits on time and on the queue, on a service whose limits are small."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from rollwise.query import abgezogen
+from rollwise.service import workshop as workshops
+from rollwise.store.shelf import recent
+from tests.service.running import serving_here, until
+
+ENDLESS = "/api/blocking/expect?rules=diagonal,bounce&depth=8"
+SMALL = "/api/blocking/expect?rules=board=2x2,die=2,limit=1"
+
+
+def workers():
+    return [each for each in psutil.Process().children() if "-P" in command_of(each)]
+
+
+def command_of(process):
+    try:
+        return process.cmdline()
+    except psutil.Error:
+        return []
+
+
+@pytest.fixture(scope="module")
+def workshop():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(workshops, "cores", lambda: 2)
+        return workshops.Workshop(seconds=1, queue=1)
+
+
+@pytest.fixture(scope="module")
+def small(workshop):
+    with serving_here(workshop) as client:
+        yield client
+    assert not workers()
+
+
+def test_a_search_may_use_all_the_time_that_it_asked_for(small):
+    assert small.ask("/api/blocking/best?roll=1&time=1.2").json()["moves"]
+
+
+def test_a_time_of_ten_seconds_is_within_the_limit(small):
+    assert small.ask(f"{SMALL}&time=10").json()["exact"]
+
+
+def test_endless_searches_fill_the_queue_hold_up_no_look_up_and_are_stopped(small, workshop):
+    assert small.ask(f"{SMALL}&exact=true").json()["exact"]
+    before = workers()
+    with ThreadPoolExecutor(3) as pool:
+        searches = [pool.submit(small.get, ENDLESS) for _ in range(3)]
+        until(lambda: workshop.searches._admitted == 3)
+        full = small.get(ENDLESS)
+        assert (full.status_code, full.headers["Retry-After"]) == (503, "5")
+        assert "queue is full" in full.json()["error"]
+        assert small.get("/api/abgezogen/best?dice=3,5").status_code == 200
+        assert small.get("/api/abgezogen/best?dice=3,5&rounds=1,2,3,4").status_code == 200
+        assert small.get(SMALL).json()["method"] == "table"
+        assert small.get("/api/blocking/best?roll=9").status_code == 400
+        assert not all(search.done() for search in searches)
+    for search in searches:
+        assert search.result().status_code == 400
+        assert "the limit is 1 seconds" in search.result().json()["error"]
+    assert not all(worker.is_running() for worker in before)
+    assert not workshop.searches._workers
+
+
+def test_a_first_build_goes_on_while_the_reply_is_503(small):
+    path = "/api/abgezogen/best?dice=3,5&target=-89"
+    with recent().lock("abgezogen/target/-89"):  # the build cannot end before this does
+        waiting = small.get(path)
+        assert (waiting.status_code, waiting.headers["Retry-After"]) == (503, "2")
+        assert "table is being built" in waiting.json()["error"]
+    until(lambda: "abgezogen/target/-89" in recent().names())
+    assert small.ask(path).json() == abgezogen.best((3, 5), target=-89).to_dict()
+
+
+def test_a_worker_that_died_is_replaced(small):
+    path = "/api/abgezogen/best?dice=3,5&rounds=1,2,3,4"
+    expected = small.ask(path).json()
+    for worker in workers():
+        worker.kill()
+    assert small.ask(path).json() == expected
