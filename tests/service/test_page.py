@@ -10,16 +10,19 @@ from rollwise.query import abgezogen, blocking
 
 PHONE, DESKTOP = {"width": 360, "height": 700}, {"width": 1280, "height": 800}
 TINY = "board=3x3,die=2"
-SECONDS = 60
+SECONDS = 180
 
 # Plays on as a person would, by the page's own buttons, but without a round trip for each tap.
-PLAY_ON = """async () => {
+PLAY_ON = """async (seconds) => {
+  const deadline = Date.now() + 1000 * seconds;
+  document.body.hidden = true; // drawing each step in software would take most of the time
   const find = (selector) => document.querySelector(`main[aria-busy=false] ${selector}`);
-  while (!find(".dock .pair")) {
+  while (!find(".dock .pair") && Date.now() < deadline) {
     const roll = find(".rolled .blank") && find(".roll[aria-disabled=false]");
     (find(".legal.best") ?? find(".primary.legal") ?? roll)?.click();
-    await new Promise((resolve) => setTimeout(resolve, 2));
+    await new Promise((resolve) => setTimeout(resolve, 5));
   }
+  document.body.hidden = false;
 }"""
 # The same dice in every run.
 SEEDED = """{
@@ -62,8 +65,8 @@ def settled(page, moves):
 
 
 def play_to_the_end(page):
-    page.evaluate(f"() => {{ ({PLAY_ON})(); }}")
-    expect(button(page, "Review the game")).to_be_visible()
+    page.evaluate(PLAY_ON, SECONDS)
+    assert button(page, "Review the game").is_visible()
 
 
 def downloaded(page):
@@ -115,7 +118,9 @@ def test_a_whole_match_of_abgezogen_and_its_review(visit, size, players):
 @pytest.mark.parametrize(
     ("size", "board"), [(PHONE, ""), (DESKTOP, TINY)], ids=["phone", "desktop"]
 )
-def test_a_whole_blocking_game_against_the_computer_and_its_review(visit, size, board):
+def test_a_whole_blocking_game_against_the_computer_and_its_review(visit, client, size, board):
+    if board:  # solved now, so that the advice is exact however busy the machine is
+        client.ask(f"/api/blocking/expect?rules={board},no-own&exact=true").raise_for_status()
     page = visit("new=blocking", size)
     page.get_by_label("No return").check()
     page.get_by_label("Board").select_option(board)

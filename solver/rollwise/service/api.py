@@ -1,9 +1,11 @@
 """The public routes, under /api."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
+from fastapi.routing import APIRoute
 
 from rollwise import __version__
 from rollwise.analysis.records.text import MOST_BYTES
@@ -41,6 +43,13 @@ class Health(Answer):
     warm: bool
 
 
+class _DirectRoute(APIRoute):
+    """Skips FastAPI's reading of the request, which takes as long as a look-up."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        return self.endpoint
+
+
 def respond(reply: Reply, headers: Mapping[str, str] | None = None) -> Response:
     """The reply as an HTTP response."""
     return Response(reply.body, reply.status, headers, "application/json")
@@ -65,10 +74,11 @@ def add_api(app: FastAPI, workshop: Workshop) -> None:
             return respond(await ask(workshop, options, request.is_disconnected))
 
         game, question = ask.__name__.split("_")
-        app.add_api_route(
+        app.router.add_api_route(
             f"/api/{game}/{question}",
             route,
             methods=["POST" if record else "GET"],
+            route_class_override=_DirectRoute,
             operation_id=ask.__name__,
             summary=summary,
             tags=[game],

@@ -94,7 +94,8 @@ def read_options(query: bytes, known: Mapping[str, Parameter]) -> Options:
     options: Options = {}
     for pair in filter(None, query.decode(errors="replace").split("&")):
         name, _, text = pair.partition("=")
-        name, text = unquote_plus(name), unquote_plus(text)
+        if "%" in pair or "+" in pair:
+            name, text = unquote_plus(name), unquote_plus(text)
         if (parameter := known.get(name)) is None:
             cause = f"this route takes only {', '.join(known)}"
             raise bad("parameter", name, cause, str(next(iter(known.values()))))

@@ -3,6 +3,8 @@
 Checking first means that bad input is refused at once, whatever the workers are doing.
 """
 
+import functools
+
 from rollwise.abgezogen.notation import read_dice
 from rollwise.abgezogen.rules import TOP_TOTAL
 from rollwise.abgezogen.win import needs_duel
@@ -25,20 +27,21 @@ _PLAIN = {"dice", "pad"}
 _BRIEF_SECONDS, _BRIEF_DEPTH = 0.05, 1  # no slower than a look-up
 _OPENING_SQUARES = 32  # with more tokens than this still to lay, nothing is solved in time
 
+_dice = functools.lru_cache(maxsize=128)(read_dice)
+
 
 def answered(answer: Answer) -> Reply:
     """The reply that carries an answer."""
-    return Reply(200, encode(answer.to_dict()))
+    return Reply(200, encode(answer))
 
 
 async def abgezogen_best(workshop: Workshop, options: Options, left: Abandoned) -> Reply:
     """For the goal `round` this takes microseconds, and needs no worker."""
-    if not options.keys() <= _PLAIN:
-        read_dice(options["dice"])
-        if (situation := _situation(options)).goal != "round":
-            job = Job("abgezogen.best", options, _abgezogen_needs(situation, scores=False))
-            return await workshop.run(workshop.look_ups, job, left)
-    return answered(abgezogen.best(**options))
+    options["dice"] = _dice(options["dice"])
+    if options.keys() <= _PLAIN or (situation := _situation(options)).goal == "round":
+        return answered(abgezogen.best(**options))
+    job = Job("abgezogen.best", options, _abgezogen_needs(situation, scores=False))
+    return await workshop.run(workshop.look_ups, job, left)
 
 
 async def abgezogen_expect(workshop: Workshop, options: Options, left: Abandoned) -> Reply:

@@ -67,7 +67,7 @@ def _answer(job: jobs.Job, replies: BinaryIO) -> tuple[int, bytes]:
             jobs.prepare(need)
         _send(replies, 100, b"")
         answer = jobs.perform(job)
-        return (204, b"") if answer is None else (200, encode(answer.to_dict()))
+        return (204, b"") if answer is None else (200, encode(answer))
     except RollwiseError as error:
         return 400, encode({"error": str(error)})
     except MemoryError:

@@ -11,7 +11,7 @@ import { showSetUp } from "./set-up.js";
 
 let leaving = new AbortController();
 
-function show() {
+function show(loading) {
   leaving.abort();
   leaving = new AbortController();
   const root = h("div.view");
@@ -27,7 +27,7 @@ function show() {
   else if (opened && history.state?.file) showReview(root, opened, history.state, signal);
   else if (!played) showHome(root);
   else {
-    const game = played.completed(addressedGame());
+    const game = played.completed(addressedGame(loading));
     if (view === "review") showReview(root, played, { game }, signal);
     else if (view === "set-up" && played.canSetUp) showSetUp(root, played, game, signal);
     else showPlay(root, played, game, signal);
@@ -37,5 +37,5 @@ function show() {
   root.querySelector("h1")?.focus({ preventScroll: true });
 }
 
-addEventListener("popstate", show);
-show();
+addEventListener("popstate", () => show(false));
+show(true);

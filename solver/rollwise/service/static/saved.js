@@ -42,12 +42,16 @@ export function newGame(settings) {
   return { ...settings, id: newId(), moves: [], dice: [] };
 }
 
-/** The game that this tab's address stands for. A link never overwrites a game that went on. */
-export function addressedGame() {
+/**
+ * The game that this tab's address stands for. A link never overwrites a game that went on.
+ * An older entry of the tab's history stands for its game as that is now, but on loading the
+ * address itself counts: another tab may have played on from it.
+ */
+export function addressedGame(loading) {
   const game = fromLink(location.hash.slice(1));
   const kept = entries();
   const entry =
-    kept.find(({ id }) => id === history.state?.id) ??
+    kept.find(({ id }) => !loading && id === history.state?.id) ??
     kept.find(({ link }) => link === toLink(game));
   return entry ? fromLink(entry.link, entry.id) : game;
 }
