@@ -89,10 +89,10 @@ def greedy_mistakes() -> list[Mistake]:
     loss = values.max(axis=-1) - np.take_along_axis(values, greedy[:FULL, :, None], -1)[..., 0]
     cost = policies.frequencies(greedy)[:FULL] * loss
     looks_equal = policies.points_earned(greedy) == policies.points_earned(best)
-    cases = defaultdict(list)
+    cases: dict[tuple[int, str, str], list[int]] = defaultdict(list)
     for mask, roll in np.argwhere(loss > TIE).tolist():
-        moves = (move_name(mask, roll, policy.item(mask, roll)) for policy in (greedy, best))
-        cases[(roll, *moves)].append(mask)
+        natural, right = (move_name(mask, roll, each.item(mask, roll)) for each in (greedy, best))
+        cases[roll, natural, right].append(mask)
     mistakes = []
     for (roll, natural, right), masks in cases.items():
         typical = masks[first_highest(cost[masks, roll])]

@@ -9,6 +9,7 @@ from rollwise.reports.measured import Measured, counted
 
 _NUMBERS = [str(number) for number in range(1, COLUMNS + 1)]
 _MISTAKES_SHOWN = 5
+_MISTAKES_DRAWN = 7
 _LOWS, _HIGHS = range(3, 19, 3), range(22, 6, -3)
 _STANDINGS = {"poor": (3, 5, 6, 7), "mixed": (7, 10, 13, 16), "strong": (15, 17, 18, 22)}
 
@@ -59,10 +60,8 @@ def boxes() -> Section:
     """What each box is worth."""
     worths = facts.box_worths()
     upper, lower = worths[:COLUMNS], worths[COLUMNS:]
-    dear_above, dear_below = (
-        max(upper, key=lambda box: box.par),
-        min(lower, key=lambda box: box.par),
-    )
+    cheap, *_, dear = sorted(upper, key=lambda box: box.par)
+    dear_below = min(lower, key=lambda box: box.par)
     tiles = [
         [Tile(box.name, f"{box.par:.3f}", abs(box.par - 3.5)) for box in row]
         for row in (upper, lower)
@@ -70,10 +69,9 @@ def boxes() -> Section:
     return Section(
         "boxes",
         "What is each box worth?",
-        f"The dearest boxes on an empty pad are {dear_above.name}, where it takes a"
-        f" {dear_above.par:.3f} to break even, and {dear_below.name}, where it takes a"
-        f" {dear_below.par:.3f}; the cheapest is worth only"
-        f" {dear_above.par - min(box.par for box in upper):.3f} less.",
+        f"The boxes most worth keeping open are {dear.name} and {dear_below.name}: a first move"
+        f" in {dear.name} has to write {dear.par:.3f} just to break even, against {cheap.par:.3f}"
+        f" in {cheap.name}, the cheapest box of that row.",
         Grid("The number that breaks even in each box", tiles, _NUMBERS, ["upper", "lower"]),
         [
             Table(
@@ -83,8 +81,8 @@ def boxes() -> Section:
             )
         ],
         "If you could write the break-even number as your first move, your expected score would"
-        " stay as it was. So when two moves look equally good, fill the paler box and keep the"
-        " darker one open. The averages are those of perfect play.",
+        " stay as it was. So of two first moves that look equally good, fill the paler box and"
+        " keep the darker one open. The averages are those of perfect play.",
     )
 
 
@@ -105,7 +103,7 @@ def mistakes() -> Section:
                 (
                     Boxes(each.pattern),
                     _dice(each.dice),
-                    f"{each.natural} \N{RIGHTWARDS ARROW}\N{NO-BREAK SPACE}{each.best}",
+                    _instead(each.natural, each.best),
                     Measured(each.loss),
                     Measured(each.cost, decimals=4),
                 )
@@ -120,16 +118,19 @@ def mistakes() -> Section:
         " it by picking the wrong one of two moves that look equally good, and the costliest"
         f" habit is to play {first.natural} on pads where {first.best} is better.",
         Bars(
-            "What the costliest habits lose",
+            "The costliest habits: natural move, then best",
             "points in 100 rounds",
             [
-                (f"{each.natural}, not {each.best}", Measured(100 * each.cost))
-                for each in found[: 2 * _MISTAKES_SHOWN]
+                (
+                    f"{_dice(each.dice)}:\n{_instead(each.natural, each.best)}",
+                    Measured(100 * each.cost),
+                )
+                for each in found[:_MISTAKES_DRAWN]
             ],
         ),
         [
             table("Close calls: both numbers are as good", close_calls),
-            table("Traps: the better number is the wrong move", traps),
+            table("Traps: the worse number is right", traps),
         ],
         "The natural player, greedy, writes the number furthest above 3.5 in the upper row or"
         " below it in the lower; of equals it takes the upper row, then the lowest column. Dark"
@@ -152,15 +153,15 @@ def trimming() -> Section:
     summary, examples = [], []
     for name, rounds in _STANDINGS.items():
         wrong, case = departures(rounds)
-        scores, change = ", ".join(map(str, rounds)), changes[name]
+        scores, change = " ".join(map(str, rounds)), changes[name]
         gain = Measured(change.gain, decimals=4)
         summary.append((scores, _manner(change.added_spread), Measured(wrong), gain))
-        moves = f"{case.for_round} \N{RIGHTWARDS ARROW}\N{NO-BREAK SPACE}{case.for_total}"
+        moves = _instead(case.for_round, case.for_total)
         examples.append((scores, Boxes(case.pad), _dice(case.dice), moves, Measured(case.gain)))
     return Section(
         "trimming",
         "When does striking out best and worst change the play?",
-        f"Play the last round {_manner(changes['strong'].added_spread)} after strong rounds and"
+        f"In the last round, play {_manner(changes['strong'].added_spread)} after strong rounds and"
         f" {_manner(changes['poor'].added_spread)} after poor ones, but all such adapting only"
         f" lifts the expected total from {plain.mean:.3f} to {adapted:.3f}.",
         Grid(
@@ -174,7 +175,7 @@ def trimming() -> Section:
         ),
         [
             Table(
-                "The fifth round, after three kinds of match",
+                "Three kinds of fifth round",
                 ("Rounds so far", "Play", "Moves that change", "Total gains"),
                 summary,
             ),
@@ -195,7 +196,9 @@ def pocket_card() -> Section:
     """A rule to learn by heart."""
     card = abgezogen.card()
     rows = card.first.upper, card.first.lower, card.second.upper, card.second.lower
-    labels = ["first: upper", "lower", "second: upper", "lower"]
+    labels = [
+        f"{bonus} bonus,\n{row}" for bonus in ("first", "second") for row in ("upper", "lower")
+    ]
     sizes = [
         (str(each.size), each.description, Measured(each.value), Measured(each.loss))
         for each in card.sizes
@@ -213,7 +216,6 @@ def pocket_card() -> Section:
             _NUMBERS,
             labels,
             across="column",
-            tile_height=0.42,
         ),
         [
             Table(
@@ -221,7 +223,7 @@ def pocket_card() -> Section:
                 ("Step", ""),
                 [(str(number), step) for number, step in enumerate(card.rule, 1)],
             ),
-            Table("More numbers, more points", ("Numbers", "Card", "Score", "Loses"), sizes),
+            Table("Cards of every size", ("Numbers", "Card", "Score", "Loses"), sizes),
         ],
         "A constraint solver (CP-SAT) chose the numbers, to lose least over the decisions that"
         f" matter most, and proved {_of(proved, len(sizes))} cards the best of their form in"
@@ -232,6 +234,10 @@ def pocket_card() -> Section:
 
 def _dice(dice: Dice) -> str:
     return f"{dice[0]}\N{NO-BREAK SPACE}and\N{NO-BREAK SPACE}{dice[1]}"
+
+
+def _instead(move: str, better: str) -> str:
+    return f"{move} \N{RIGHTWARDS ARROW}\N{NO-BREAK SPACE}{better}"
 
 
 def _earned(move: abgezogen.Move) -> int:

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable
 
+from rollwise.abgezogen.decisions import Floats
 from rollwise.abgezogen.policies import greedy_boxes, round_scores
 from rollwise.abgezogen.rules import BOXES, ROUNDS
 from rollwise.analysis.abgezogen_cards import stored_boxes
@@ -102,7 +103,7 @@ def _totals() -> Section:
         f" above {_quantile(totals, 0.9)}, and fewer than one in ten below"
         f" {_quantile(totals, 0.1)}.",
         _histogram("The chance of each total in a match", "total of the middle rounds", totals),
-        [_grades("A match played for the best expected total", "Total", totals)],
+        [_grades("A match under perfect play", "Total", totals)],
         f"The standard deviation is {totals.sd:.3f}. With every round played for its own score,"
         f" the mean is {plain.mean:.3f} and the standard deviation {plain.sd:.3f}.",
         featured=True,
@@ -116,33 +117,30 @@ def _skill() -> Section:
         "greedy": facts.policy_scores(greedy_boxes()),
         "random": facts.random_scores(),
     }
-    formats = {
+    formats: dict[str, Callable[[Floats], Floats]] = {
         "One round": lambda scores: scores,
         "Five, best and worst struck out": facts.trimmed,
         "Five, all counted": lambda scores: facts.summed(scores, ROUNDS),
     }
     shares = {
-        name: [
-            Measured(facts.share_against(form(best), form(rival)), decimals=4)
-            for form in formats.values()
-        ]
+        name: [facts.share_against(form(best), form(rival)) for form in formats.values()]
         for name, rival in rivals.items()
     }
     one, five, _ = shares["greedy"]
-    effect = ("leave the same room for", "give more weight to", "give less weight to")
+    effects = "leave the same room for", "give more weight to", "give less weight to"
+    effect = effects[Measured(five).side_of(one)]
     return Section(
         "skill",
         "How much is skill, and how much luck?",
-        f"Five rounds {effect[(five - one).side_of(0)]} skill: against a player who just takes the"
-        f" best-looking number, perfect play wins {one.value:.3f} of single rounds and"
-        f" {five.value:.3f} of matches.",
+        f"Five rounds {effect} skill: against a player who just takes the best-looking number,"
+        f" perfect play wins {one:.3f} of single rounds and {five:.3f} of matches.",
         Bars(
             "Perfect play's share of the wins against...",
             "share of the wins",
             [
-                (f"{name}: {length}", share)
+                (f"{name}:\n{length}", Measured(share, decimals=4))
                 for name, row in shares.items()
-                for length, share in zip(("round", "match"), row, strict=False)
+                for length, share in zip(("one round", "a match"), row, strict=False)
             ],
             base=0.5,
         ),
@@ -150,7 +148,7 @@ def _skill() -> Section:
             Table(
                 "Perfect play's share of the wins",
                 ("Against", *formats),
-                [(name, *row) for name, row in shares.items()],
+                [(name, *map(exact_chance, row)) for name, row in shares.items()],
             )
         ],
         "The game's author chose five rounds to even out the luck. A share of 0.500 would be pure"
@@ -180,7 +178,7 @@ def _seats(most_boxes: int) -> Section:
         ),
         [
             Table(
-                "A last round in which both pads are alike",
+                "A last round with equal pads",
                 ("Boxes left", "Both pads", "First seat's share", "Second seat's share"),
                 [
                     (str(empty), Boxes(pad), exact_chance(share), exact_chance(1 - share))
@@ -208,8 +206,8 @@ def _grades(caption: str, heading: str, scores: abgezogen.Distribution) -> Table
     rows = []
     for share, word in _GRADES:
         score = _quantile(scores, share)
-        chances = _up_to(scores, score), 1 - _up_to(scores, score - 1)
-        rows.append((str(score), word, *(Measured(chance, decimals=4) for chance in chances)))
+        less, more = _up_to(scores, score), 1 - _up_to(scores, score - 1)
+        rows.append((str(score), word, Measured(less, decimals=4), Measured(more, decimals=4)))
     return Table(caption, (heading, "Verdict", "Chance of this or less", "Of this or more"), rows)
 
 

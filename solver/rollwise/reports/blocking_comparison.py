@@ -6,7 +6,7 @@ from rollwise.analysis.evaluators import GENERAL
 from rollwise.blocking.rules import IDLE_THROWS
 from rollwise.reports.blocking_facts import Survey
 from rollwise.reports.contents import Bars, Cell, Section, Table
-from rollwise.reports.measured import Measured, exact_chance, listed
+from rollwise.reports.measured import Measured, exact_chance, listed, stand_apart
 
 _NO_LENGTH = "too few ended"
 # What is compared, and the words for more of it and for less.
@@ -15,7 +15,7 @@ _TRAITS: tuple[tuple[Callable[[Survey], Measured | None], str, str], ...] = (
     (lambda survey: survey.endless, "endless more often", "endless less often"),
     (lambda survey: survey.ran_out, "tokens run out more", "tokens run out less"),
     (lambda survey: survey.x_chance, "better for x", "better for o"),
-    (lambda survey: survey.against_greedy, "more reward for skill", "less reward for skill"),
+    (lambda survey: survey.greedy_against_random, "care pays more", "care pays less"),
 )
 
 
@@ -52,7 +52,7 @@ def small_boards(solved: dict[str, tuple[int, float]]) -> Section:
             Table(
                 "Small games under perfect play",
                 ("Rules", "Positions solved", "x's chance"),
-                [(name, f"{solved[name][0]:,}", chance) for name, chance in chances.items()],
+                [(name, solved[name][0], chance) for name, chance in chances.items()],
             )
         ],
         "The 8x8 game is far too large to solve, and these are not: every position was worked"
@@ -79,26 +79,26 @@ def on_the_engine(surveys: Sequence[Survey]) -> str:
 def _changes(surveys: Sequence[Survey], noun: str) -> Section:
     base, *others = surveys
     timed = [(str(each.rules), each.throws) for each in surveys if each.throws]
-    finding = "Under none of these rules do enough games end to measure their length."
+    finding = "Under none of these rules do enough games end to measure their length"
     if len(timed) == 1:
-        finding = f"Only under {timed[0][0]} do enough games end to measure: {timed[0][1]} throws."
+        finding = f"A game that ends lasts {timed[0][1]} throws under {timed[0][0]}"
     elif timed:
         (quick, least), *_, (slow, most) = sorted(timed, key=lambda pair: pair[1].value)
-        finding = (
-            f"Games that end are shortest under {quick}, at {least} throws, and longest under"
-            f" {slow}, at {most}."
-            if (most - least).side_of(0)
-            else "The length of a game shows no difference beyond the interval."
-        )
+        finding = "The length of a game shows no difference beyond the interval"
+        if stand_apart([throws for _, throws in timed]):
+            finding = f"Games last from {least} throws under {quick} to {most} under {slow}"
+    if timed and (stuck := [each.rules for each in surveys if each.endless.side_of(0.5) > 0]):
+        finding += f", and under {listed(stuck)} most never end"
     rows: list[tuple[Cell, ...]] = [(str(base.rules), base.throws or _NO_LENGTH, "")]
     rows += [(str(each.rules), each.throws or _NO_LENGTH, _words(each, base)) for each in others]
     return Section(
         "changes",
         f"What does each {noun} change?",
-        finding,
+        f"{finding}.",
         Bars("The average length of a game that ends", "throws", timed),
         [Table(f"Each {noun} against {base.rules}", ("Rules", "Throws", "What changes"), rows)],
-        "A change is named only if it is larger than its 95% interval. The figures behind the"
+        "A change is named only if it is larger than its 95% interval. Care pays more where greedy,"
+        " who avoids risky squares, beats a random player more often. The figures behind the"
         f" words are in the next three sections. {on_the_engine(surveys)}",
         featured=True,
     )
@@ -129,7 +129,7 @@ def _endings(surveys: Sequence[Survey]) -> Section:
                 [(str(each.rules), each.endless, each.ran_out) for each in surveys],
             )
         ],
-        "Once both players can always land on their own tokens, neither need ever take a mark. A"
+        "If both players can always land on their own tokens, neither need ever take a mark. A"
         f" game is stopped after {IDLE_THROWS} throws with no new token or mark, and counts as"
         " half a win for each. A few of those might have ended later.",
     )
@@ -157,7 +157,7 @@ def _fairness(surveys: Sequence[Survey]) -> Section:
         Bars("The first roller's chance", "x's chance of winning", rows, base=0.5),
         [Table("From the start", ("Rules", "x's chance"), rows)],
         "Small games are solved, and the others played by the engine against itself. Even under"
-        " fair rules, one estimate in twenty falls outside its interval.",
+        " fair rules, one estimate in twenty seems to favour a seat.",
     )
 
 
@@ -169,11 +169,20 @@ def _skill(surveys: Sequence[Survey]) -> Section:
         "Which rules reward skill?",
         f"The engine does best against a sensible simple player under {most.rules}, with a share"
         f" of {most.against_greedy}, and worst under {least.rules}, with {least.against_greedy}."
-        if (most.against_greedy - least.against_greedy).side_of(0)
+        if stand_apart([share for _, share in rows])
         else "The engine's share against a sensible simple player shows no difference beyond the"
         " interval between these rules.",
         Bars("The engine against greedy", "the engine's share of the wins", rows, base=0.5),
-        [Table("Matches, with the seats swapped", ("Rules", "Share against greedy"), rows)],
+        [
+            Table(
+                "Shares of the wins, with the seats swapped",
+                ("Rules", "Engine against greedy", "Greedy against random"),
+                [
+                    (str(each.rules), each.against_greedy, each.greedy_against_random)
+                    for each in surveys
+                ],
+            )
+        ],
         "Greedy goes where the fewest rolls would block it next. An endless game counts half, which"
         f" pulls a share towards 0.500. {on_the_engine(surveys)}",
     )

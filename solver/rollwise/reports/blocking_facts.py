@@ -32,6 +32,7 @@ SMALL_GAMES = (
     "board=4x3,die=3,limit=2",
 )
 _MOST_HANDICAPS = 5
+_ENOUGH_ENDED = 0.1  # the share of games that must end, for their length to say anything
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,8 @@ class Survey:
     ran_out: Measured
     lengths: tuple[int, ...]
     winners_marks: tuple[tuple[int, ...], tuple[int, ...]]  # when x won, and when o did
-    against_greedy: Measured
+    against_greedy: Measured  # the engine's share
+    greedy_against_random: Measured
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,7 @@ def study(bench: Bench, advance: Callable[[], None]) -> Study:
     handicaps = ((0, played.x_chance), *_handicaps(bench))
     advance()
     matches = (
-        ("greedy", "random", bench.match("greedy", "random", 10 * MATCH_GAMES)),
+        ("greedy", "random", played.greedy_against_random),
         ("engine", "random", bench.match(0, "random", MATCH_GAMES)),
         ("engine", "greedy", played.against_greedy),
         ("deeper engine", "greedy", bench.match(1, "greedy", MATCH_GAMES // 2)),
@@ -117,11 +119,12 @@ def study(bench: Bench, advance: Callable[[], None]) -> Study:
 
 
 def survey(bench: Bench, usual_games: int = SURVEY_GAMES) -> Survey:
-    """Let the engine play itself, and then `greedy`."""
+    """Let the engine play itself and `greedy`, and `greedy` play `random`."""
     rules, count = bench.rules, bench.budget.games(usual_games)
     games = bench.self_play(bench.start, count)
     ended = games[~games["lives"].all(axis=1)]
     laid = np.bitwise_count(games["tokens"].view(np.uint64)).max(axis=1)
+    is_timed = len(ended) >= _ENOUGH_ENDED * count
     x_won, o_won = (
         np.bincount(rules.limit - lives[lives > 0], minlength=rules.limit).tolist()
         for lives in ended["lives"].T
@@ -131,12 +134,13 @@ def survey(bench: Bench, usual_games: int = SURVEY_GAMES) -> Survey:
         evaluator=bench.weights.name,
         games=count,
         x_chance=bench.x_chance([bench.start], 0) if bench.is_solved else x_share(games),
-        throws=Measured(*mean_and_error(ended["throws"], 1)) if len(ended) > 1 else None,
+        throws=Measured(*mean_and_error(ended["throws"], 1)) if is_timed else None,
         endless=proportion(count - len(ended), count),
         ran_out=proportion(int((laid >= rules.tokens).sum()), count),
         lengths=tuple(np.bincount(ended["throws"]).tolist()),
         winners_marks=(tuple(x_won), tuple(o_won)),
         against_greedy=bench.match(0, "greedy", MATCH_GAMES),
+        greedy_against_random=bench.match("greedy", "random", 10 * MATCH_GAMES),
     )
 
 

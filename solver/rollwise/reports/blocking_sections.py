@@ -1,15 +1,17 @@
 """The blocking report's sections on one rule set. Every word of a finding follows from a figure."""
 
+import dataclasses
 import math
 
 from rollwise.blocking.geometry import square_name
 from rollwise.blocking.rules import IDLE_THROWS
-from rollwise.reports.blocking_facts import Line, Study, Survey
+from rollwise.reports.blocking_facts import Line, Opening, Study, Survey
 from rollwise.reports.blocking_play import CHOICE_DEPTH
 from rollwise.reports.contents import Bars, Cell, Grid, Histogram, Section, Table, Tile
-from rollwise.reports.measured import Measured, counted, listed, proportion
+from rollwise.reports.measured import Measured, counted, listed, proportion, stand_apart
 
 _MOST_BARS = 36
+_SLIGHT = 0.02  # of an advantage in the chance of winning
 _FILES = "abcdefgh"
 
 
@@ -29,53 +31,53 @@ def _openings(study: Study) -> Section:
     openings = study.openings
     rows: list[tuple[Cell, ...]] = []
     for opening in openings:
-        for line in (opening.best, *opening.other_replies, *opening.other_moves):
-            roll = str(opening.roll) if line is opening.best else ""
-            rows.append((roll, _moves(line.moves), _moves(line.replies), line.x_chance))
-    first = _choice([[each.best, *each.other_moves] for each in openings], "first move")
-    reply = _choice([[each.best, *each.other_replies] for each in openings], "reply")
+        best = opening.best
+        rows.append((str(opening.roll), _moves(best.moves), _moves(best.replies), best.x_chance))
+        for line in (*opening.other_replies, *opening.other_moves):
+            moves = "" if line.moves == best.moves else _moves(line.moves)
+            rows.append(("", moves, _moves(line.replies), line.x_chance))
+    first = _choice([(each, line) for each in openings for line in each.other_moves], "x")
+    reply = _choice([(each, line) for each in openings for line in each.other_replies], "o")
+    both = f"For x, {first}; for o, {reply}."
+    if not any(each.other_moves or each.other_replies for each in openings):
+        both = "The first throw plays itself: each move is forced or a choice of mirror images."
     solved = study.survey.x_chance.error is None
     return Section(
         "first-move",
         "What do I play first?",
-        f"For x, {first}; for o, {reply}.",
+        both,
         Bars(
             "x's chance after each roll, move and reply",
             "x's chance of winning",
-            [
-                (
-                    f"{each.roll}: "
-                    + ", ".join(_moves(half[:1]) for half in (each.best.moves, each.best.replies)),
-                    each.best.x_chance,
-                )
-                for each in openings
-            ],
+            [(_throw(each), each.best.x_chance) for each in openings],
             base=0.5,
         ),
         [Table("The first throw", ("Roll", "x plays", "o follows", "x's chance"), rows)],
         "Each roll's first row is "
         + ("best play" if solved else f"the choice of a search {CHOICE_DEPTH} throws deep")
         + ", and the rows under it are the alternatives. Moves that are mirror images share a row,"
-        f" and o's squares answer the first of them. {_source(study.survey)}",
+        " and o's squares answer the first of them. A lower chance for x is better for o."
+        f" {_source(study.survey)}",
     )
 
 
-def _choice(by_roll: list[list[Line]], move: str) -> str:
-    """How much it matters which line is played, where each roll's first is the recommended one."""
-    gaps = [
-        (other.x_chance - best.x_chance, roll)
-        for roll, (best, *others) in enumerate(by_roll, 1)
-        for other in others
-    ]
-    if not gaps:
-        return f"the {move} makes no difference, as it is forced or a choice of mirror images"
-    if not any(gap.side_of(0) for gap, _ in gaps):
-        exact = all(gap.error is None for gap, _ in gaps)
-        return f"the {move} makes no difference{'' if exact else ' beyond the interval'}"
-    clear = [(gap, roll) for gap, roll in gaps if gap.side_of(0)]
-    gap, roll = max(clear, key=lambda pair: abs(pair[0].value))
-    size = Measured(abs(gap.value), gap.error, gap.decimals)
-    return f"the {move} matters most after a {roll}, when it moves the chances by {size}"
+def _choice(alternatives: list[tuple[Opening, Line]], player: str) -> str:
+    """Where a player's choice in the first throw matters most, if it does."""
+    choice = "first move" if player == "x" else "reply"
+    if not alternatives:
+        return f"the {choice} cannot matter, as any choice is between mirror images"
+    gaps = [(each.best.x_chance - line.x_chance, each, line) for each, line in alternatives]
+    clear = [entry for entry in gaps if entry[0].side_of(0, among=len(gaps))]
+    if not clear:
+        return f"the {choice} makes no difference{_beyond(gaps[0][0])}"
+    gap, opening, line = max(clear, key=lambda entry: abs(entry[0].value))
+    worse, better = sorted((opening.best, line), key=lambda each: each.x_chance.value)
+    moves = (better.moves, worse.moves) if player == "x" else (worse.replies, better.replies)
+    after = "" if player == "x" or line.moves == ("-",) else f" and x's {line.moves[0]}"
+    return (
+        f"the {choice} matters most after a {opening.roll}{after}, when {moves[0][0]} beats"
+        f" {moves[1][0]} by {dataclasses.replace(gap, value=abs(gap.value))}"
+    )
 
 
 def _squares(study: Study) -> Section:
@@ -88,7 +90,7 @@ def _squares(study: Study) -> Section:
     }
     best, worst = places[0], places[-1]
     names = [square_name(place.squares[0]) for place in (best, worst)]
-    if (best.x_chance - worst.x_chance).side_of(0):
+    if stand_apart([place.x_chance for place in places]):
         finding = (
             f"Squares like {names[0]} come out best, with a chance of {best.x_chance} for the"
             f" player who stands there, and those like {names[1]} worst, with {worst.x_chance}."
@@ -166,20 +168,19 @@ def _marks(study: Study) -> Section:
 
 def _fairness(survey: Survey) -> Section:
     chance = survey.x_chance
+    ahead = "slightly ahead" if abs(chance.value - 0.5) < _SLIGHT else "ahead"
     verdicts = (
         f"Neither seat is ahead{_beyond(chance)}",
-        "The first roller is ahead",
-        "The second roller is ahead",
+        f"The first roller is {ahead}",
+        f"The second roller is {ahead}",
     )
-    by_marks = list(enumerate(map(sum, zip(*survey.winners_marks, strict=True))))
     limit, games = survey.rules.limit, survey.games
-    marks, most = max(by_marks, key=lambda pair: pair[1])
+    shares = [proportion(x + o, games) for x, o in zip(*survey.winners_marks, strict=True)]
     ending = (
-        f"the commonest final marks are {marks} to {limit}, in {proportion(most, games)} of games"
-        if most
+        f"in {shares[-1]} of games the winner is just one mark from losing"
+        if survey.lengths
         else "no simulated game had a winner"
     )
-    shares = [proportion(count, games) for _, count in by_marks]
     return Section(
         "fairness",
         "Is the game fair, and how close does it end?",
@@ -188,6 +189,14 @@ def _fairness(survey: Survey) -> Section:
             f"The winner's marks when the loser has {limit}", "marks", [*range(limit)], shares
         ),
         [
+            Table(
+                "From the start",
+                ("Player", "Chance of winning"),
+                [
+                    ("x, who rolls first", chance),
+                    ("o", dataclasses.replace(chance, value=1 - chance.value)),
+                ],
+            ),
             Table(
                 "Final marks, as shares of all games",
                 ("Winner to loser", "x won", "o won", "Either"),
@@ -199,9 +208,10 @@ def _fairness(survey: Survey) -> Section:
                     )
                     for marks, share in enumerate(shares)
                 ],
-            )
+            ),
         ],
-        f"The marks come from {games:,} games of the engine against itself. {_source(survey)}",
+        f"The marks come from {games:,} games of the engine against itself."
+        + (" The chances are those of perfect play." if chance.error is None else ""),
     )
 
 
@@ -253,12 +263,12 @@ def _length(survey: Survey) -> Section:
 def _skill(study: Study) -> Section:
     shares = {(first, second): share for first, second, share in study.matches}
     simple, subtle = shares["greedy", "random"], shares["engine", "greedy"]
-    verbs = "shows no edge beyond the interval over", "beats", "loses to"
+    verbs = "is level, within the interval, with", "beats", "loses to"
     return Section(
         "skill",
         "How much is skill?",
-        f"A player who simply avoids risky squares {verbs[simple.side_of(0.5)]} a random one, with"
-        f" a share of {simple}, and the engine {verbs[subtle.side_of(0.5)]} that player, with"
+        f"A player who simply avoids risky squares {verbs[simple.side_of(0.5)]} a random one, at"
+        f" a share of {simple}, and the engine {verbs[subtle.side_of(0.5)]} that player, at"
         f" {subtle}.",
         Bars(
             "The first-named player's share of the wins",
@@ -285,6 +295,11 @@ def _histogram(
 ) -> Histogram:
     values, errors = [each.value for each in shares], [each.error or 0 for each in shares]
     return Histogram(title, across, middles, values, mean.value if mean else None, errors)
+
+
+def _throw(opening: Opening) -> str:
+    moves = (*opening.best.moves[:1], *opening.best.replies[:1])
+    return f"roll {opening.roll}: {', '.join(moves).replace('-', 'blocked')}"
 
 
 def _moves(moves: tuple[str, ...]) -> str:

@@ -64,7 +64,7 @@ class Boxes:
     pad: str
 
 
-Cell = str | Measured | Boxes
+Cell = str | int | Measured | Boxes
 
 
 @dataclass(frozen=True)
@@ -81,8 +81,8 @@ class Table:
         return {each.error is None for row in self.rows for each in row if type(each) is Measured}
 
     def is_numeric(self, column: int) -> bool:
-        """Whether a column holds figures."""
-        return any(isinstance(row[column], Measured) for row in self.rows)
+        """Whether a column holds figures or counts."""
+        return any(isinstance(row[column], Measured | int) for row in self.rows)
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 
 _EXACT_TO = 1e-9
-_Z = 1.959964  # the normal distribution's 97.5% point
+_Z = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,14 @@ class Measured:
         error = None if exact else math.hypot(self.error or 0, other.error or 0)
         return Measured(self.value - other.value, error, min(self.decimals, other.decimals))
 
-    def side_of(self, level: float) -> int:
-        """1 if it lies above `level` by more than its interval, -1 if below, and else 0."""
-        gap = self.value - level
-        return 0 if abs(gap) <= max(self.error or 0, _EXACT_TO) else 1 if gap > 0 else -1
+    def side_of(self, level: float, among: int = 1) -> int:
+        """1 if it lies above `level` by more than its interval, -1 if below, and else 0.
+
+        The largest `among` several figures is large partly by chance, so it has to clear a wider
+        interval (Bonferroni's).
+        """
+        gap, wider = self.value - level, NormalDist().inv_cdf(1 - 0.025 / among) / _Z
+        return 0 if abs(gap) <= max(wider * (self.error or 0), _EXACT_TO) else 1 if gap > 0 else -1
 
 
 def exact_chance(value: float) -> Measured:
@@ -55,6 +60,12 @@ def proportion(count: int, trials: int) -> Measured:
     centre = (seen + pull / 2) / (1 + pull)
     half = math.sqrt(pull * seen * (1 - seen) + pull**2 / 4) / (1 + pull)
     return Measured(seen, half + abs(centre - seen))
+
+
+def stand_apart(figures: Sequence[Measured]) -> bool:
+    """Whether the highest and the lowest of some figures differ by more than chance explains."""
+    ordered = sorted(figures, key=lambda figure: figure.value)
+    return bool((ordered[-1] - ordered[0]).side_of(0, max(math.comb(len(figures), 2), 1)))
 
 
 def listed(words: Sequence[object], last: str = "and") -> str:

@@ -116,7 +116,7 @@ def _histogram(axes: Axes, histogram: Histogram) -> float:
     whiskers = {"ecolor": _INK, "elinewidth": 0.8}
     bars = middles, histogram.chances, 0.84 * step
     axes.bar(*bars, color="#69a7dc", yerr=histogram.errors, error_kw=whiskers)
-    axes.set_xlim(middles[0] - step, middles[-1] + step)
+    axes.set_xlim(middles[0] - 0.7 * step, middles[-1] + 0.7 * step)
     axes.set_ylim(0, axes.get_ylim()[1] * 1.1)
     if histogram.mean is not None:
         axes.axvline(histogram.mean, color=_ORANGE, lw=1.5)
@@ -133,13 +133,17 @@ def _histogram(axes: Axes, histogram: Histogram) -> float:
             bbox={"fc": "white", "ec": "none", "pad": 1},
         )
     axes.set_xlabel(histogram.across)
-    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.grid(axis="y")
     return 2.7
 
 
 def _bars(axes: Axes, bars: Bars) -> float:
+    if not bars.rows:
+        axes.text(0.5, 0.5, "nothing to measure", ha="center", va="center", color=_GREY)
+        axes.set_axis_off()
+        return 0.6
     labels = [_wrapped(label) for label, _ in bars.rows]
     figures = [figure for _, figure in bars.rows]
     places = range(len(figures))
@@ -153,7 +157,9 @@ def _bars(axes: Axes, bars: Bars) -> float:
     axes.axvline(bars.base, color=_GREY, lw=1)
     axes.set_yticks(places, labels, color=_INK)
     axes.set(ylim=(len(figures) - 0.5, -0.5), xlabel=bars.across)
-    axes.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+    low, high = axes.get_xlim()
+    ticks = MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]).tick_values(low - bars.base, high - bars.base)
+    axes.set_xticks([bars.base + tick for tick in ticks if low <= bars.base + tick <= high])
     axes.grid(axis="x")
     beside = axes.secondary_yaxis("right")
     beside.set_yticks(places, [figure.digits for figure in figures], color=_INK)
@@ -163,5 +169,5 @@ def _bars(axes: Axes, bars: Bars) -> float:
 
 def _wrapped(label: str) -> str:
     """A label on short lines. A rule set's name breaks after its commas."""
-    lines = textwrap.wrap(re.sub(r",(?=\S)", ", ", label), _LABEL_LETTERS, break_on_hyphens=False)
-    return "\n".join(lines)
+    lines = re.sub(r",(?=\S)", ", ", label).splitlines()
+    return "\n".join(textwrap.fill(line, _LABEL_LETTERS, break_on_hyphens=False) for line in lines)

@@ -1,0 +1,127 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from rollwise.reports import pages, publish
+from rollwise.reports.contents import Bars, Chapter, Report, Section, Table
+from rollwise.reports.measured import Measured
+from tests.service import conftest
+
+browser = conftest.browser
+
+ENDLESS = "board=2x2,die=2,limit=1,tokens=1,bounce"
+
+
+@pytest.fixture(scope="module")
+def published(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("reports")
+    (folder / "notes.txt").write_text("mine")
+    publish.write_reports(str(folder), effort=0.001)
+    return folder
+
+
+def text_of(path):
+    return re.sub(r"\s+", " ", re.sub(r"<[^>]+>", " ", path.read_text("utf-8")))
+
+
+def test_the_pages_hold_the_known_figures_and_the_credits(published):
+    for figure in "11.355", "34.134", "34.144", "4.270", "U3=5 10.759", "Franks Spieleschmiede":
+        assert figure in text_of(published / "abgezogen.html")
+    for figure in "0.449261", "0.450689", "no-cross", "tokens=64", "Paul Hoemke":
+        assert figure in text_of(published / "blocking.html")
+    assert (published / "notes.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize("name", ["abgezogen.html", "blocking.html"])
+def test_a_page_stands_alone_and_each_section_has_its_order(published, name):
+    page = (published / name).read_text("utf-8")
+    ids = re.findall(r' id="([^"]*)"', page)
+    assert len(ids) == len(set(ids))
+    assert set(re.findall(r'(?:href="|url\()([^")]*)', page)) <= {"data:,", *(f"#{i}" for i in ids)}
+    assert not re.search(r"https?:|<script| src=|@import|\bnan\b", page)
+    sections = page.split("<section")[1:]
+    assert len(sections) >= 9
+    for section in sections:
+        assert re.search(r'<h2>.*class="finding">[A-Z][^<]*\.</p>.*<svg.*<table', section, re.S)
+
+
+def test_the_summarys_links_lead_to_what_was_written(published):
+    summary = (published / "README.md").read_text("utf-8")
+    pictures, links = re.findall(r'src="([^"]*)"', summary), re.findall(r"\]\(([^)]*)\)", summary)
+    assert pictures and links == ["abgezogen.html", "blocking.html"]
+    assert all((published / path).read_bytes().startswith(b"\x89PNG") for path in pictures)
+
+
+def test_on_a_phone_nothing_is_clipped_or_tiny(published, browser):
+    faults = """() => [
+        ...[document.documentElement, ...document.querySelectorAll('.table')]
+            .filter(box => box.scrollWidth > box.clientWidth),
+        ...[...document.querySelectorAll('svg text')].filter(text => {
+            const own = text.getBoundingClientRect(), svg = text.closest('svg');
+            const all = svg.getBoundingClientRect();
+            const size = parseFloat(getComputedStyle(text).fontSize) * svg.getScreenCTM().a;
+            return size < 10 || own.left < all.left - 1 || own.right > all.right + 1;
+        })].map(each => each.textContent.slice(0, 60))"""
+    page = browser.new_page(viewport={"width": 375, "height": 700})
+    for name in "abgezogen.html", "blocking.html":
+        page.goto((published / name).as_uri())
+        assert page.evaluate(faults) == []
+
+
+def test_a_designers_rules_are_compared_even_if_no_game_ends(cli, tmp_path):
+    rules = ["--rules", ENDLESS, "--rules", "limit=2, board=3x3,die=2", "--rules", ENDLESS]
+    answer = cli("report", "blocking", *rules, "--effort", 0.01, "--out", tmp_path, "--json").json
+    assert set(map(Path, answer["files"])) == {p for p in tmp_path.rglob("*") if p.is_file()}
+    said = text_of(tmp_path / "blocking.html")
+    for words in "2 rule sets", "0.449261 exact", f"under {ENDLESS} most never end":
+        assert words in said
+
+
+def test_text_stays_text_in_a_page():
+    evil, figure = "<b>$x$&</b>", Measured(0.5, 0.1)
+    table = Table(evil, [evil, evil], [(f"{evil},{evil}", figure)])
+    section = Section("one", evil, evil, Bars(evil, evil, [(evil, figure)]), [table], evil)
+    report = Report("page", evil, evil, [(evil, figure)], [evil], [Chapter(evil, [section])])
+    page = pages.html(report, evil)
+    assert "<b>" not in page and "&lt;b&gt;$x$&amp;" in page
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["chess"], "Bad game 'chess'"),
+        (["abgezogen", "--rules", "bounce"], "only the blocking game has rule sets"),
+        (["blocking", "--rules", "bounce", "--rules", "bonce"], "the nearest is 'bounce'"),
+        (["--effort", "0"], "Bad effort '0'"),
+        (["--effort", "nan"], "Bad effort 'nan'"),
+        (["--effort", "lots"], "Bad effort 'lots'"),
+        (["--seed", "-1"], "Bad seed '-1'"),
+    ],
+)
+def test_bad_options_are_refused_and_leave_nothing(cli, tmp_path, words, message):
+    outcome = cli("report", *words, "--out", tmp_path / "new")
+    assert (outcome.code, outcome.out, list(tmp_path.iterdir())) == (2, "", [])
+    assert message in outcome.err and "Example: " in outcome.err
+
+
+@pytest.mark.parametrize("command", [["report", "--out"], ["tables", "export"]])
+@pytest.mark.parametrize(
+    ("out", "cause"),
+    [
+        ("file", "a file, not a folder"),
+        ("file/below", "cannot be written"),
+        ("", "needs a name"),
+        ("taken", "a folder, not a file"),
+    ],
+)
+def test_a_bad_folder_is_refused_before_the_work(cli, tmp_path, monkeypatch, command, out, cause):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(publish, "_compute", None)
+    monkeypatch.setattr("rollwise.reports.sheets.Sheet.content", None)
+    Path("file").write_text("mine")
+    for name in "blocking.html", "manifest.sha256":
+        Path("taken", name).mkdir(parents=True)
+    outcome = cli(*command, out)
+    assert (outcome.code, Path("file").read_text()) == (2, "mine")
+    assert f"Bad folder {out!r}" in outcome.err and cause in outcome.err
