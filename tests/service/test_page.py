@@ -1,6 +1,5 @@
 """The page in a real browser."""
 
-import contextlib
 from pathlib import Path
 
 import pytest
@@ -15,14 +14,12 @@ SECONDS = 180
 # Plays on as a person would, by the page's own buttons, but without a round trip for each tap.
 PLAY_ON = """async (seconds) => {
   const deadline = Date.now() + 1000 * seconds;
-  document.body.hidden = true; // drawing each step in software would take most of the time
   const find = (selector) => document.querySelector(`main[aria-busy=false] ${selector}`);
   while (!find(".dock .pair") && Date.now() < deadline) {
     const roll = find(".rolled .blank") && find(".roll[aria-disabled=false]");
     (find(".legal.best") ?? find(".primary.legal") ?? roll)?.click();
     await new Promise((resolve) => setTimeout(resolve, 5));
   }
-  document.body.hidden = false;
 }"""
 # The same dice in every run.
 SEEDED = """{
@@ -34,25 +31,34 @@ SEEDED = """{
 }"""
 
 
-@pytest.fixture
-def visit(browser, client, address):
-    """Open the page at a link. Any error in it, or breach of its policy, fails the test."""
+@pytest.fixture(scope="module")
+def tab(browser, client, address):
+    """One tab for all tests, since each new one takes seconds, and a list of its faults."""
     client.wait_until_warm()
     expect.set_options(timeout=1000 * SECONDS)
-    faults = []
-    with contextlib.ExitStack() as contexts:
+    page, faults = browser.new_page(reduced_motion="reduce", has_touch=True), []
+    page.set_default_timeout(1000 * SECONDS)
+    page.add_init_script(SEEDED)
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda said: "Security" in said.text and faults.append(said.text))
+    page.goto(address)
+    return page, faults
 
-        def open_page(link="", size=PHONE):
-            context = browser.new_context(viewport=size, reduced_motion="reduce", has_touch=True)
-            page = contexts.enter_context(context).new_page()
-            page.set_default_timeout(1000 * SECONDS)
-            page.add_init_script(SEEDED)
-            page.on("pageerror", faults.append)
-            page.on("console", lambda said: "Security" in said.text and faults.append(said.text))
-            page.goto(link if link.startswith(address) else f"{address}#{link}")
-            return page
 
-        yield open_page
+@pytest.fixture
+def visit(tab, address):
+    """Open a link as on a first visit. An error in the page, or a breach of its policy, fails."""
+    page, faults = tab
+    faults.clear()
+
+    def open_page(link="", size=PHONE):
+        page.goto(f"{address}page/icon.svg")
+        page.evaluate("localStorage.clear(); sessionStorage.clear()")
+        page.set_viewport_size(size)
+        page.goto(f"{address}#{link}")
+        return page
+
+    yield open_page
     assert not faults
 
 
@@ -180,9 +186,10 @@ def test_a_reload_a_link_and_a_lost_connection_lose_nothing(visit):
     settled(page, 3)
     expect(page.locator("#connection")).to_be_empty()
     page.reload()
-    for shown in (page, visit(page.url)):
-        expect(shown.locator(".status h2")).to_have_text("Ann follows")
-        expect(shown.locator("[data-square=f5] .piece.o")).to_be_visible()
+    settled(page, 3)
+    visit(page.url.partition("#")[2])
+    expect(page.locator(".status h2")).to_have_text("Ann follows")
+    expect(page.locator("[data-square=f5] .piece.o")).to_be_visible()
     page.goto(older)
     settled(page, 2)
     button(page, "Back").click()

@@ -33,7 +33,7 @@ def encode(value: object) -> bytes:
 def _keys(answer: Answer) -> dict[str, object]:
     """One level of `to_dict`. The encoder goes down by itself, in a fraction of the time."""
     keys = vars(answer)
-    if optional := _optional(type(answer)):
+    if optional := _optional(type(answer)):  # type: ignore[arg-type]
         return {key: item for key, item in keys.items() if item is not None or key not in optional}
     return keys
 

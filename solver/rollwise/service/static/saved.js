@@ -64,6 +64,7 @@ export function savedGames() {
 export function save(game) {
   const entry = { id: game.id, link: toLink(game), time: Date.now() };
   write([entry, ...entries().filter(({ id }) => id !== game.id)].slice(0, MOST_KEPT));
+  if (location.hash === `#${entry.link}` && history.state?.id === game.id) return;
   try {
     history.replaceState({ id: game.id }, "", `#${entry.link}`);
   } catch {
