@@ -17,6 +17,7 @@ Abandoned = Callable[[], Awaitable[bool]]
 class _Worker:
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         self._process = process
+        self._killed = False
 
     @classmethod
     async def start(cls) -> Self:
@@ -49,8 +50,10 @@ class _Worker:
         return reply
 
     async def end(self) -> None:
-        with contextlib.suppress(ProcessLookupError):
-            self._process.kill()
+        if not self._killed:  # a second kill reaps the process, and asyncio then prints a warning
+            self._killed = True
+            with contextlib.suppress(ProcessLookupError):
+                self._process.kill()
         await self._process.wait()
 
     async def _read(self) -> Reply:

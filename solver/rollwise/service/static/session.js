@@ -14,14 +14,15 @@ export class Session {
   trouble = null;
 
   #signal;
-  #changed;
+  #draw;
+  #isDrawn = true;
   #turn = null; // ends the requests about an earlier position
   #roll = null; // and those about earlier dice
 
-  constructor(kind, game, signal, changed) {
+  constructor(kind, game, signal, draw) {
     Object.assign(this, { kind, game });
     this.#signal = signal;
-    this.#changed = changed;
+    this.#draw = draw;
   }
 
   /** Who is to move, unless the game is over. */
@@ -149,12 +150,24 @@ export class Session {
   }
 
   #then(request, use) {
-    request
-      .then(
-        use,
-        refused((message) => (this.trouble = message)),
-      )
-      .then(() => this.#signal.aborted || this.#changed());
+    const complain = (message) => {
+      this.trouble = message;
+      this.#changed();
+    };
+    request.then((answer) => {
+      use(answer);
+      this.#changed();
+    }, refused(complain));
+  }
+
+  /** Draw once for all that changes at one time. */
+  #changed() {
+    this.#isDrawn = false;
+    queueMicrotask(() => {
+      if (this.#isDrawn || this.#signal.aborted) return;
+      this.#isDrawn = true;
+      this.#draw();
+    });
   }
 
   #lastOwnMove() {
