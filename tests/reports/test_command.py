@@ -22,7 +22,9 @@ def published(tmp_path_factory):
 
 
 def text_of(path):
-    return re.sub(r"\s+", " ", re.sub(r"<[^>]+>", " ", path.read_text("utf-8")))
+    return re.sub(
+        r"\s+", " ", re.sub(r"<[^>]+>", " ", path.read_text("utf-8").replace("<wbr>", ""))
+    )
 
 
 def test_the_pages_hold_the_known_figures_and_the_credits(published):
@@ -35,7 +37,7 @@ def test_the_pages_hold_the_known_figures_and_the_credits(published):
 
 @pytest.mark.parametrize("name", ["abgezogen.html", "blocking.html"])
 def test_a_page_stands_alone_and_each_section_has_its_order(published, name):
-    page = (published / name).read_text("utf-8")
+    page = (published / name).read_text("utf-8").replace("<wbr>", "")
     ids = re.findall(r' id="([^"]*)"', page)
     assert len(ids) == len(set(ids))
     assert set(re.findall(r'(?:href="|url\()([^")]*)', page)) <= {"data:,", *(f"#{i}" for i in ids)}

@@ -67,8 +67,9 @@ def on_the_engine(surveys: Sequence[Survey]) -> str:
     beaten = [each.rules for each in surveys if each.against_greedy.side_of(0.5) < 0]
     remark = "The engine has weights trained for each of these rule sets."
     if general:
+        where = "all these rules" if len(general) == len(surveys) > 1 else listed(general)
         remark = (
-            f"Under {listed(general)} the engine plays with its general weights; the command"
+            f"Under {where} the engine plays with its general weights; the command"
             " rollwise blocking train makes weights for one rule set."
         )
     if beaten:

@@ -1,8 +1,10 @@
 """The package's templates. Text that goes into HTML is escaped."""
 
 import functools
+import re
 
 import jinja2
+from markupsafe import Markup, escape
 
 from rollwise.reports.contents import Boxes
 from rollwise.reports.measured import Measured
@@ -13,9 +15,10 @@ def render(template: str, **values: object) -> str:
     return _environment().get_template(template).render(**values)
 
 
-def _unbroken(text: str) -> str:
-    """Keeps each figure on one line with its interval."""
-    return text.replace(" ± ", "\N{NO-BREAK SPACE}±\N{NO-BREAK SPACE}")
+def _prose(text: str) -> Markup:
+    """Escaped text in which a figure stays with its interval, and a rule set breaks at commas."""
+    kept = str(escape(text)).replace(" ± ", "\N{NO-BREAK SPACE}±\N{NO-BREAK SPACE}")
+    return Markup(re.sub(",(?=[a-z])", ",<wbr>", kept))
 
 
 @functools.cache
@@ -28,7 +31,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters["unbroken"] = _unbroken
+    environment.filters["prose"] = _prose
     environment.tests["measured"] = lambda cell: isinstance(cell, Measured)
     environment.tests["boxes"] = lambda cell: isinstance(cell, Boxes)
     return environment
