@@ -13,7 +13,7 @@ def test_standard_names_the_defaults():
 
 
 def test_rules_have_one_name_whatever_their_order_case_and_spaces():
-    assert str(Rules.parse("Limit=13, DIAGONAL")) == str(Rules.parse("diagonal,limit=13"))
+    assert str(Rules.parse("Limit=13, DIAGONAL")) == "diagonal,limit=13"
     assert Rules.parse("board=4x3,no-own") == Rules(width=4, height=3, no_own=True)
 
 

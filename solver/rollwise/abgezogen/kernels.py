@@ -12,20 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rollwise.abgezogen.decisions import Floats, Ints
-from rollwise.abgezogen.lanes import (
-    LANES,
-    add,
-    if_at_least,
-    is_zero,
-    larger,
-    load,
-    multiply,
-    spread,
-    store,
-    subtract,
-)
+from rollwise.abgezogen.lanes import LANES, if_at_least, is_zero, load, spread
 from rollwise.abgezogen.rules import BOXES, MOST_POINTS, ROLLS, WAYS
 from rollwise.runtime.jit import borrowing, kernel
+from rollwise.runtime.lanes import larger, store
 
 Plan = tuple[NDArray[np.int32], NDArray[np.int16], NDArray[np.int8]]
 
@@ -61,9 +51,9 @@ def _average_best(
             best = load(source, reads[np.uint64(begin)] + at)
             for move in range(begin + 1, end):
                 best = larger(best, load(source, reads[np.uint64(move)] + at))
-            total = add(total, multiply(best, spread(_WAYS[roll])))
+            total += best * spread(_WAYS[roll])
             begin = end
-        store(target, row + at, multiply(total, spread(1 / 36)))
+        store(target, row + at, total * spread(1 / 36))
 
 
 @kernel
@@ -109,16 +99,16 @@ def push(
             begin = 0
             for roll in range(_ROLLS):
                 end = first[np.uint64(mask * _ROLLS + roll + 1)] - base
-                left = multiply(here, spread(_WAYS[roll] / 36))
+                left = here * spread(_WAYS[roll] / 36)
                 best = value = load(values, reads[np.uint64(begin)] + at)
                 for move in range(begin + 1, end):
                     best = larger(best, load(values, reads[np.uint64(move)] + at))
-                floor = subtract(multiply(best, spread(scale)), spread(margin))
+                floor = best * spread(scale) - spread(margin)
                 move = begin
                 while True:  # the first move nearly always takes it all
                     taken, to = if_at_least(value, floor, left), writes[np.uint64(move)] + at
-                    store(reach, to, add(load(reach, to), taken))
-                    left, move = subtract(left, taken), move + 1
+                    store(reach, to, load(reach, to) + taken)
+                    left, move = left - taken, move + 1
                     if is_zero(left) or move == end:
                         break
                     value = load(values, reads[np.uint64(move)] + at)

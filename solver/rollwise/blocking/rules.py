@@ -47,18 +47,18 @@ class Rules:
 
     def __str__(self) -> str:
         standard = Rules()
-        parts = {
-            f"board={self.width}x{self.height}": self.squares != standard.squares,
-            f"die={self.die}": self.die != standard.die,
-            f"limit={self.limit}": self.limit not in (standard.limit, 13),
-            f"tokens={self.tokens}": self.tokens != standard.tokens,
-            "diagonal": self.diagonal,
-            "no-cross": self.no_cross,
-            "no-own": self.no_own,
-            "limit=13": self.limit == 13,
-            "bounce": self.bounce,
-        }
-        return ",".join(name for name, used in parts.items() if used) or "standard"
+        parts = (
+            (f"board={self.width}x{self.height}", self.squares != standard.squares),
+            (f"die={self.die}", self.die != standard.die),
+            (f"limit={self.limit}", self.limit not in (standard.limit, 13)),
+            (f"tokens={self.tokens}", self.tokens != standard.tokens),
+            ("diagonal", self.diagonal),
+            ("no-cross", self.no_cross),
+            ("no-own", self.no_own),
+            ("limit=13", self.limit == 13),  # one of the author's variants, so it stands with them
+            ("bounce", self.bounce),
+        )
+        return ",".join(name for name, used in parts if used) or "standard"
 
     @property
     def squares(self) -> int:

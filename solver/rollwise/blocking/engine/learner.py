@@ -12,11 +12,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwise.blocking.engine.lanes import load, scaled, store, total, where_positive
+from rollwise.blocking.engine.lanes import load, scaled, store, where_positive
 from rollwise.blocking.engine.layout import CODES, KINDS, LIVES, ROWS, SCALE, SECOND, WIDTH
 from rollwise.blocking.engine.weights import SHAPES, Weights
 from rollwise.blocking.engine.workspace import aligned_zeros
 from rollwise.runtime.jit import borrowing, kernel
+from rollwise.runtime.lanes import total
 
 Matrix = NDArray[np.float32]
 

@@ -4,7 +4,7 @@ import math
 
 from rollwise.blocking.bits import popcount
 from rollwise.blocking.engine import layout
-from rollwise.blocking.engine.lanes import load, rectified, scaled, store, total, where_positive
+from rollwise.blocking.engine.lanes import load, rectified, scaled, store, where_positive
 from rollwise.blocking.engine.layout import (
     CODE_INDEX,
     CODES,
@@ -18,6 +18,7 @@ from rollwise.blocking.engine.layout import (
 from rollwise.blocking.engine.moves import Side
 from rollwise.blocking.engine.workspace import Space
 from rollwise.runtime.jit import borrowing, helper
+from rollwise.runtime.lanes import total
 
 
 @helper

@@ -10,19 +10,12 @@ from typing import Any
 from llvmlite import ir
 
 from rollwise.blocking.engine.chance import mix
-from rollwise.blocking.engine.lanes import (
-    BYTES,
-    SQUARES,
-    Lanes,
-    instruction,
-    load,
-    scaled,
-    store,
-)
+from rollwise.blocking.engine.lanes import BYTES, SQUARES, load, scaled, store
 from rollwise.blocking.engine.layout import FAR_MOVES, MARK, MOST_MARKS, NEAR_MOVES
 from rollwise.blocking.engine.workspace import OUTLOOK_SLOTS, Space
 from rollwise.blocking.geometry import DIRECTIONS
 from rollwise.runtime.jit import helper
+from rollwise.runtime.lanes import Lanes, instruction, shuffle
 
 _RANKS = ir.VectorType(ir.IntType(64), 8)
 _WIDE = ir.VectorType(ir.IntType(16), 64)
@@ -55,36 +48,30 @@ def look_ahead(space: Space, view: int, blocked: Lanes, theirs: int, spent: int)
 def _after_one_move(directions: int) -> Any:
     """An instruction: each square's mean, over six rolls, of `marks` on its best usable landing."""
 
-    def define(context: Any, marks: Any, usable: Any) -> Any:
-        def emit(builder: Any, board: Any, array: Any) -> Any:
-            bitboards = builder.extract_value(array, 4)
-            none, summed = ir.Constant(board.type, -1), ir.Constant(_WIDE, 3)
-            for roll in range(6):
-                best = none
-                for route, (across, up) in enumerate(DIRECTIONS[:directions]):
-                    landed = _shifted(builder, board, across * (roll + 1), up * (roll + 1))
-                    starts = builder.load(
-                        builder.gep(bitboards, [ir.IntType(64)(8 * route + roll)])
-                    )
-                    lower = _smaller(builder, best, landed)
-                    best = builder.select(builder.bitcast(starts, SQUARES), lower, best)
-                best = builder.select(builder.icmp_unsigned("==", best, none), board, best)
-                summed = builder.add(summed, builder.zext(best, _WIDE))
-            mean = builder.trunc(builder.udiv(summed, ir.Constant(_WIDE, 6)), board.type)
-            return _smaller(builder, mean, ir.Constant(board.type, MOST_MARKS - MARK))
+    @instruction(lambda marks, usable: BYTES(BYTES, usable))
+    def after_one_move(builder: Any, marks: Any, usable: Any) -> Any:
+        none, summed = marks.type(-1), _WIDE(3)
+        for roll in range(6):
+            best = none
+            for route, (across, up) in enumerate(DIRECTIONS[:directions]):
+                landed = _shifted(builder, marks, across * (roll + 1), up * (roll + 1))
+                starts = builder.load(builder.gep(usable, [ir.IntType(64)(8 * route + roll)]))
+                lower = _smaller(builder, best, landed)
+                best = builder.select(builder.bitcast(starts, SQUARES), lower, best)
+            best = builder.select(builder.icmp_unsigned("==", best, none), marks, best)
+            summed = builder.add(summed, builder.zext(best, _WIDE))
+        mean = builder.trunc(builder.udiv(summed, _WIDE(6)), marks.type)
+        return _smaller(builder, mean, marks.type(MOST_MARKS - MARK))
 
-        return BYTES(BYTES, usable), emit
-
-    return instruction(define)
+    return after_one_move
 
 
 def _shifted(builder: Any, board: Any, across: int, up: int) -> Any:
     """Each square's byte from so many files and ranks away; anything if that is off the board."""
     ranks = builder.bitcast(board, _RANKS)
-    order = ir.Constant(ir.VectorType(ir.IntType(32), 8), [(rank + up) % 8 for rank in range(8)])
+    moved = shuffle(builder, ranks, ranks, [(rank + up) % 8 for rank in range(8)])
     shift = builder.lshr if across > 0 else builder.shl
-    moved = shift(builder.shuffle_vector(ranks, ranks, order), ir.Constant(_RANKS, 8 * abs(across)))
-    return builder.bitcast(moved, board.type)
+    return builder.bitcast(shift(moved, _RANKS(8 * abs(across))), board.type)
 
 
 def _smaller(builder: Any, first: Any, second: Any) -> Any:

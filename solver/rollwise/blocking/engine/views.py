@@ -1,7 +1,7 @@
 """Each player's view of the tokens (see layout.py), kept up to date token by token."""
 
 from rollwise.blocking.bits import lowest
-from rollwise.blocking.engine.lanes import Lanes, at_most, load, overlay, scaled, store, tally
+from rollwise.blocking.engine.lanes import at_most, load, overlay, scaled, store, tally
 from rollwise.blocking.engine.layout import (
     CODE_INDEX,
     CODES,
@@ -15,6 +15,7 @@ from rollwise.blocking.engine.moves import Side, constant, moved
 from rollwise.blocking.engine.outlook import look_ahead
 from rollwise.blocking.engine.workspace import Space
 from rollwise.runtime.jit import borrowing, helper
+from rollwise.runtime.lanes import Lanes
 
 GAME = constant(0)  # the ply of the game itself, whose views are 0 and 1
 

@@ -5,18 +5,7 @@ The extrapolation only proposes edges. Whether they are right is judged in solve
 
 import math
 
-from rollwise.blocking.exact.lanes import (
-    add,
-    larger,
-    largest,
-    load,
-    multiply,
-    smaller,
-    spread,
-    store,
-    subtract,
-    total,
-)
+from rollwise.blocking.exact.lanes import largest, load, spread
 from rollwise.blocking.exact.sweeps import sweep
 from rollwise.blocking.exact.values import Floats, Integers
 from rollwise.blocking.exact.workspace import (
@@ -32,6 +21,7 @@ from rollwise.blocking.exact.workspace import (
     STEPS,
 )
 from rollwise.runtime.jit import borrowing, helper
+from rollwise.runtime.lanes import larger, smaller, store, total
 
 _RESULT = EDGES + PLANE  # o's edges: x's follow from them
 
@@ -41,7 +31,7 @@ def dot(grid: Floats, first: int, second: int, size: int) -> float:
     """The inner product of two runs of the grid."""
     sums = spread(0.0)
     for cell in range(0, size, 8):
-        sums = add(sums, multiply(load(grid, first + cell), load(grid, second + cell)))
+        sums += load(grid, first + cell) * load(grid, second + cell)
     return float(total(sums))
 
 
@@ -49,8 +39,8 @@ def dot(grid: Floats, first: int, second: int, size: int) -> float:
 def add_multiple(grid: Floats, target: int, source: int, factor: float, size: int) -> None:
     """`target += factor * source`."""
     for cell in range(0, size, 8):
-        share = multiply(spread(factor), load(grid, source + cell))
-        store(grid, target + cell, add(load(grid, target + cell), share))
+        share = spread(factor) * load(grid, source + cell)
+        store(grid, target + cell, load(grid, target + cell) + share)
 
 
 @borrowing
@@ -63,8 +53,8 @@ def _extrapolate(grid: Floats, size: int, kept: int) -> int:
     step, result = STEPS + max(kept, 0) * PLANE, RESULTS + max(kept, 0) * PLANE
     for cell in range(0, size, 8):
         now, reached = load(grid, GUESS + cell), load(grid, _RESULT + cell)
-        store(grid, step + cell, subtract(now, load(grid, LAST_STEP + cell)))
-        store(grid, result + cell, subtract(reached, load(grid, LAST_RESULT + cell)))
+        store(grid, step + cell, now - load(grid, LAST_STEP + cell))
+        store(grid, result + cell, reached - load(grid, LAST_RESULT + cell))
         store(grid, LAST_STEP + cell, now)
         store(grid, LAST_RESULT + cell, reached)
     if kept < 0:
@@ -79,8 +69,8 @@ def _extrapolate(grid: Floats, size: int, kept: int) -> int:
         return 0
     scale = spread(1 / math.sqrt(length))
     for cell in range(0, size, 8):
-        store(grid, step + cell, multiply(scale, load(grid, step + cell)))
-        store(grid, result + cell, multiply(scale, load(grid, result + cell)))
+        store(grid, step + cell, scale * load(grid, step + cell))
+        store(grid, result + cell, scale * load(grid, result + cell))
     for old in range(kept + 1):
         share = dot(grid, GUESS, STEPS + old * PLANE, size)
         add_multiple(grid, _RESULT, RESULTS + old * PLANE, -share, size)
@@ -113,9 +103,9 @@ def settle(
         sweep(grid, sides, moves, spans, die)
         moving = spread(0.0)
         for cell in range(0, size, 8):
-            step = subtract(load(grid, _RESULT + cell), load(grid, GUESS + cell))
+            step = load(grid, _RESULT + cell) - load(grid, GUESS + cell)
             store(grid, GUESS + cell, step)
-            moving = larger(moving, larger(step, subtract(spread(0.0), step)))
+            moving = larger(moving, larger(step, spread(0.0) - step))
         residual = largest(moving)
         if residual <= tolerance or stop[0] or done == most - 1:
             break

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from rollwise.blocking.exact.arrays import DIE, LIVES
-from rollwise.blocking.exact.lanes import add, divide, larger_where, load, spread, store, turn_tile
+from rollwise.blocking.exact.lanes import larger_where, load, spread, turn_tile
 from rollwise.blocking.exact.values import Floats, Integers
 from rollwise.blocking.exact.workspace import (
     DIVISORS,
@@ -23,6 +23,7 @@ from rollwise.blocking.exact.workspace import (
     STAND_WIDTH,
 )
 from rollwise.runtime.jit import borrowing, helper
+from rollwise.runtime.lanes import store
 
 
 @helper
@@ -189,6 +190,6 @@ def sweep(grid: Floats, sides: Integers, moves: Integers, spans: Integers, die: 
                     best = _best(
                         best, grid, moves, roller, first, last, 0, moved(roller, face), across, lane
                     )
-                    edges = add(edges, best)
+                    edges += best
                 cell += roller * PLANE
-                store(grid, EDGES + cell, divide(edges, load(grid, DIVISORS + cell)))
+                store(grid, EDGES + cell, edges / load(grid, DIVISORS + cell))
