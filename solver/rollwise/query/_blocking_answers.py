@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rollwise.arena.statistics import PlayerShare, SeatShare
 from rollwise.runtime.answer import Answer, optional
 
 
@@ -64,3 +65,60 @@ class Perft(Answer):
     """How many sequences of throws there are."""
 
     count: int
+
+
+@dataclass(frozen=True)
+class Length(Answer):
+    """The share of the games that lasted so many throws."""
+
+    throws: int
+    p: float
+
+
+@dataclass(frozen=True)
+class Throws(Answer):
+    """How long the games lasted. `error` is the mean's 95% half-width, given games enough."""
+
+    mean: float
+    error: float | None
+    sd: float
+    distribution: tuple[Length, ...]
+
+
+@dataclass(frozen=True)
+class FinalMarks(Answer):
+    """The share of the games that ended on these marks."""
+
+    x: int
+    o: int
+    p: float
+
+
+@dataclass(frozen=True)
+class Simulation(Answer):
+    """A run of games. Seat 1 is whoever moves next in `position`."""
+
+    games: int
+    stopped: int  # games cut off after 200 throws without a new token or mark, scored one half
+    players: tuple[PlayerShare, ...]
+    seats: tuple[SeatShare, ...]
+    throws: Throws
+    marks: tuple[FinalMarks, ...]
+    out_of_tokens: int  # games in which a player laid the last token of the supply
+    rules: str
+    position: str
+    seed: int
+    exact: bool = False
+
+
+@dataclass(frozen=True)
+class Training(Answer):
+    """Weights just trained, and their share against the shipped ones at depth 0."""
+
+    rules: str
+    path: str
+    positions: int
+    seed: int
+    games: int
+    share: float
+    error: float

@@ -1,75 +1,78 @@
-"""The answers of `blocking.simulate` and `blocking.train`, made from the games' outcomes."""
+"""`blocking.simulate` and `blocking.train`."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rollwise.analysis.blocking_advice import Effort
+from rollwise.arena import own_players, runner
 from rollwise.arena.statistics import PlayerShare, SeatShare, mean_and_error, share
 from rollwise.blocking.position import Position
-from rollwise.runtime.answer import Answer
+from rollwise.blocking.rules import Rules
+from rollwise.query._blocking_answers import FinalMarks, Length, Simulation, Throws, Training
+from rollwise.runtime.checks import bad, whole
+
+_Whole = int | str
+_Player = str | Callable[[Position, int], str]
+_PLAYERS = ("random", "greedy", "best")
+_TRIAL_GAMES = 2000  # of new weights against the shipped ones
 
 
-@dataclass(frozen=True)
-class Length(Answer):
-    """The share of the games that lasted so many throws."""
+def simulate(
+    *players: _Player | Sequence[_Player],
+    games: _Whole | None = None,
+    seed: _Whole | None = None,
+    workers: _Whole | None = None,
+    scheduler: str | None = None,
+    rules: str | None = None,
+    position: Position | str | None = None,
+    time: float | str | None = None,
+    depth: _Whole | None = None,
+) -> Simulation:
+    """Play two players against each other, each pair of games on the same dice with seats swapped.
 
-    throws: int
-    p: float
+    A player is `"random"`, `"greedy"`, `"best"` (the engine, at `depth` 1 unless told otherwise),
+    a `function(position, roll) -> move`, or such a function's `"package.module:function"`.
+    """
+    chosen = [own_players.resolve(player, _PLAYERS) for player in own_players.listed(players)]
+    names = [own_players.name_of(player) for player in chosen]
+    if len(chosen) != 2:
+        raise bad("players", " ".join(names), "the blocking game needs two", "best greedy")
+    effort = Effort.checked(time, depth, default=Effort(depth=1))
+    start, plan = (
+        Position.parse(position, rules),
+        runner.Plan.checked(games, seed, workers, scheduler),
+    )
+    from rollwise.arena.blocking_games import engine_player, play
 
-
-@dataclass(frozen=True)
-class Throws(Answer):
-    """How long the games lasted. `error` is the mean's 95% half-width, given games enough."""
-
-    mean: float
-    error: float | None
-    sd: float
-    distribution: tuple[Length, ...]
-
-
-@dataclass(frozen=True)
-class FinalMarks(Answer):
-    """The share of the games that ended on these marks."""
-
-    x: int
-    o: int
-    p: float
-
-
-@dataclass(frozen=True)
-class Simulation(Answer):
-    """A run of games. Seat 1 is whoever moves next in `position`."""
-
-    games: int
-    stopped: int  # games cut off after 200 throws without a new token or mark, scored one half
-    players: tuple[PlayerShare, ...]
-    seats: tuple[SeatShare, ...]
-    throws: Throws
-    marks: tuple[FinalMarks, ...]
-    out_of_tokens: int  # games in which a player laid the last token of the supply
-    rules: str
-    position: str
-    seed: int
-    exact: bool = False
+    first, second = (engine_player(start, effort) if each == "best" else each for each in chosen)
+    return _summarise(play(first, second, start, plan), names, start, plan.seed)
 
 
-@dataclass(frozen=True)
-class Training(Answer):
-    """Weights just trained, and their share against the shipped ones at depth 0."""
+def train(
+    rules: str | None = None,
+    *,
+    positions: _Whole = 5_000_000,
+    seed: _Whole = 0,
+    fresh: bool = False,
+    workers: _Whole | None = None,
+) -> Training:
+    """Train weights for `rules` by self-play. The engine uses them from then on.
 
-    rules: str
-    path: str
-    positions: int
-    seed: int
-    games: int
-    share: float
-    error: float
+    Training starts from the shipped weights, or from random ones if `fresh`. The same call goes
+    on from its last checkpoint if it was stopped.
+    """
+    chosen, plan = Rules.parse(rules), runner.Plan.checked(_TRIAL_GAMES, seed, workers, None)
+    count = whole("number of positions", positions, 1, 10**12, "5000000")
+    from rollwise.arena.training import train_own
+
+    path, share, error = train_own(chosen, count, fresh, plan)
+    return Training(str(chosen), str(path), count, plan.seed, plan.games, share, error)
 
 
-def summarise(
+def _summarise(
     outcomes: NDArray[Any], names: Sequence[str], start: Position, seed: int
 ) -> Simulation:
     """The answer for the outcomes of `arena.blocking_games.play`."""

@@ -8,31 +8,47 @@ Options may be Python values or text as on the command line. Bad input raises a
 `rollwise.errors.RollwiseError`, which is a `ValueError`.
 """
 
-import dataclasses
-from collections.abc import Callable, Sequence
 from typing import Any
 
 from rollwise.analysis.blocking_advice import Advice, Effort, advise
+from rollwise.arena.statistics import PlayerShare, SeatShare
 from rollwise.blocking.position import Position
 from rollwise.blocking.rules import Rules
-from rollwise.query._blocking_answers import Best, Expect, Perft, RankedMove, Roll
+from rollwise.query._blocking_answers import (
+    Best,
+    Expect,
+    FinalMarks,
+    Length,
+    Perft,
+    RankedMove,
+    Roll,
+    Simulation,
+    Throws,
+    Training,
+)
+from rollwise.query._blocking_question import read_position
 from rollwise.query._blocking_review import Review, ReviewedMove, ReviewedPlayer, review
-from rollwise.query._blocking_simulation import Simulation, Training, summarise
+from rollwise.query._blocking_simulation import simulate, train
 from rollwise.query._review import Threshold
-from rollwise.runtime.checks import bad, limited, whole
+from rollwise.runtime.checks import limited
 
 __all__ = [
     "Best",
     "Expect",
+    "FinalMarks",
+    "Length",
     "Perft",
+    "PlayerShare",
     "Position",
     "RankedMove",
     "Review",
     "ReviewedMove",
     "ReviewedPlayer",
     "Roll",
+    "SeatShare",
     "Simulation",
     "Threshold",
+    "Throws",
     "Training",
     "best",
     "expect",
@@ -44,9 +60,7 @@ __all__ = [
 ]
 
 _Whole = int | str
-_Player = str | Callable[[Position, int], str]
 _PERFT_LIMIT = 8
-_PLAYERS = ("random", "greedy", "best")
 
 
 def best(
@@ -67,7 +81,7 @@ def best(
     is 1), `depth` (throws), `exact` and `rollout` (games, with an optional `seed`).
     """
     effort = Effort.checked(time, depth, exact, rollout, seed)
-    here = _read(position, rules, roll, follow)
+    here = read_position(position, rules, roll, follow)
     number = None if here.winner and roll is None else here._steps(roll)
     advice = advise(here, number, effort)
     moves = []
@@ -94,7 +108,7 @@ def expect(
     The options are those of `best`. Given a `roll`, it is the chance after that roll.
     """
     effort = Effort.checked(time, depth, exact, rollout, seed)
-    here = _read(position, rules, roll, follow)
+    here = read_position(position, rules, roll, follow)
     number = here.number if roll is None else here._steps(roll)
     advice = advise(here, number, effort)
     rolls = [Roll(face, moves[0].move, moves[0].value) for face, moves in advice.ranked.items()]
@@ -117,75 +131,6 @@ def table(rules: str) -> dict[str, Any]:
     from rollwise.analysis.blocking_columns import columns
 
     return columns(Rules.parse(rules))
-
-
-def simulate(
-    *players: _Player | Sequence[_Player],
-    games: _Whole | None = None,
-    seed: _Whole | None = None,
-    workers: _Whole | None = None,
-    scheduler: str | None = None,
-    rules: str | None = None,
-    position: Position | str | None = None,
-    time: float | str | None = None,
-    depth: _Whole | None = None,
-) -> Simulation:
-    """Play two players against each other, each pair of games on the same dice with seats swapped.
-
-    A player is `"random"`, `"greedy"`, `"best"` (the engine, at `depth` 1 unless told otherwise),
-    a `function(position, roll) -> move`, or such a function's `"package.module:function"`.
-    """
-    from rollwise.arena import own_players, runner
-
-    chosen = [own_players.resolve(player, _PLAYERS) for player in own_players.listed(players)]
-    names = [own_players.name_of(player) for player in chosen]
-    if len(chosen) != 2:
-        raise bad("players", " ".join(names), "the blocking game needs two", "best greedy")
-    effort = Effort.checked(time, depth, default=Effort(depth=1))
-    start, plan = (
-        Position.parse(position, rules),
-        runner.Plan.checked(games, seed, workers, scheduler),
-    )
-    from rollwise.arena.blocking_games import engine_player, play
-
-    first, second = (engine_player(start, effort) if each == "best" else each for each in chosen)
-    return summarise(play(first, second, start, plan), names, start, plan.seed)
-
-
-def train(
-    rules: str | None = None,
-    *,
-    positions: _Whole = 5_000_000,
-    seed: _Whole = 0,
-    fresh: bool = False,
-    workers: _Whole | None = None,
-) -> Training:
-    """Train weights for `rules` by self-play. The engine uses them from then on.
-
-    Training starts from the shipped weights, or from random ones if `fresh`. The same call goes
-    on from its last checkpoint if it was stopped.
-    """
-    from rollwise.arena.runner import Plan
-
-    chosen, plan = Rules.parse(rules), Plan.checked(2000, seed, workers, None)
-    count = whole("number of positions", positions, 1, 10**12, "5000000")
-    from rollwise.arena.training import train_own
-
-    path, share, error = train_own(chosen, count, fresh, plan)
-    return Training(str(chosen), str(path), count, plan.seed, plan.games, share, error)
-
-
-def _read(
-    position: Position | str | None, rules: str | None, roll: object, follow: bool
-) -> Position:
-    here = Position.parse(position, rules)
-    if follow not in (True, False, None):
-        raise bad("follow", follow, "it is true or false", "follow=True")
-    if not follow or here.number or here.winner:
-        return here
-    if roll is None:
-        raise bad("roll", "", "to follow, the opponent's roll is needed", "3 --follow")
-    return dataclasses.replace(here, number=here._steps(roll))
 
 
 def _understood(here: Position, effort: Effort, advice: Advice) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from rollwise.blocking.rules import Rules
 from rollwise.errors import LimitError
 from rollwise.query import abgezogen, blocking
 from rollwise.query._abgezogen_question import read_goal, read_question, read_target
+from rollwise.query._blocking_question import read_position
 from rollwise.runtime.answer import Answer
 from rollwise.runtime.checks import explain
 from rollwise.service.jobs import DUEL, ROLLOUT, SEARCH, SOLVER, Job, Options, table_need
@@ -120,7 +121,7 @@ def _effort(options: Options) -> Effort:
 
 def _position(options: Options) -> blocking.Position:
     given = options.get
-    return blocking._read(given("position"), given("rules"), given("roll"), given("follow", False))
+    return read_position(given("position"), given("rules"), given("roll"), given("follow", False))
 
 
 async def _search(
