@@ -1,6 +1,6 @@
+import contextlib
 import os
 import signal
-import threading
 
 import pytest
 from distributed import LocalCluster
@@ -17,23 +17,21 @@ def cluster():
 
 
 def test_killing_a_worker_midway_changes_no_result(cluster, tmp_path):
-    parent, moves, witness = os.getpid(), [], tmp_path / "killed"
+    parent, begun, witness = os.getpid(), tmp_path / "begun", tmp_path / "killed"
 
     def careless(position, roll):
-        moves.append(1)
-        if len(moves) == 300 and os.getpid() != parent:
-            try:
-                witness.touch(exist_ok=False)
-            except FileExistsError:
-                return position.moves(roll)[0]
-            os.kill(os.getpid(), signal.SIGKILL)
-            threading.Event().wait()
+        if os.getpid() != parent and position.board[-1] == "A.......":
+            with begun.open("a") as tally:
+                tally.write("|")
+            if begun.stat().st_size > 60:
+                with contextlib.suppress(FileExistsError):
+                    witness.touch(exist_ok=False)
+                    os.kill(os.getpid(), signal.SIGKILL)
         return position.moves(roll)[0]
 
-    local = blocking.simulate(careless, "greedy", games=300, seed=4)
-    moves.clear()
+    local = blocking.simulate(careless, "greedy", games=160, seed=4)
     address = cluster.scheduler_address
-    assert blocking.simulate(careless, "greedy", games=300, seed=4, scheduler=address) == local
+    assert blocking.simulate(careless, "greedy", games=160, seed=4, scheduler=address) == local
     assert witness.exists()
 
 

@@ -29,7 +29,7 @@ OUTCOME = np.dtype(
         ("stopped", np.bool_),
     ]
 )
-_BATCHES = {kernel.RANDOM: 2000, kernel.GREEDY: 2000, 0: 200, 1: 50}  # else two games
+_BATCHES = {kernel.RANDOM: 2000, kernel.GREEDY: 2000, kernel.CALLER: 10, 0: 200, 1: 50}  # else 2
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,50 @@
+"""What users stored with a release opens in every later one. Never change these fixtures."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from rollwise.query import abgezogen, blocking
+from rollwise.query import tables as stored
+
+FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
+
+
+@pytest.fixture
+def old_tables(tables, capsys):
+    shutil.copytree(FORMAT_1 / "tables", tables)
+    before = set(tables.rglob("*.val"))
+    yield
+    assert set(tables.rglob("*.val")) == before, "a table was solved again"
+    assert capsys.readouterr().err == ""
+
+
+def test_stored_tables_are_whole_and_answer_questions(old_tables):
+    assert [table.status for table in stored.verify().tables] == ["ok"] * 6
+    assert abgezogen.best((3, 5)).value == pytest.approx(10.7594, abs=1e-4)
+    assert abgezogen.best((3, 5), rounds=[12, 9]).moves[0].move == "U3=5"
+    whole = blocking.expect(rules="board=3x2,die=2,limit=2", exact=True)
+    assert (whole.method, whole.value) == ("table", pytest.approx(112 / 225, abs=1e-9))
+    rules = "board=4x2,die=2,limit=2,tokens=2,diagonal"
+    endgame = blocking.expect(position="1AB1/xxoo 0-0 o", rules=rules, exact=True)
+    assert (endgame.method, endgame.value) == ("table", pytest.approx(47 / 96, abs=1e-9))
+
+
+def test_trained_weights_give_the_values_that_they_gave(old_tables):
+    for depth, value in ((1, 0.5007162), (3, 0.5017176)):
+        answer = blocking.expect(rules="board=4x4,die=3", depth=depth)
+        assert answer.evaluator == "trained for board=4x4,die=3"
+        assert answer.value == pytest.approx(value, abs=1e-6)
+
+
+def test_records_are_read_to_their_ends():
+    match = abgezogen.review((FORMAT_1 / "abgezogen.txt").read_bytes(), goal="round")
+    assert [(player.name, player.total) for player in match.players] == [
+        ("North", 20),
+        ("South", 19),
+    ]
+    assert match.players[0].loss == pytest.approx(12.432392495, abs=1e-8)
+    game = blocking.review((FORMAT_1 / "blocking.txt").read_bytes(), depth=0)
+    assert (len(game.moves), game.winner) == (68, "o")
+    assert game.position.startswith("1o1o3x/1ooooo1o/ooxooo1O/1xxx3x/xxx1xxox/1oXo2o1/")
