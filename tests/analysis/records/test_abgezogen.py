@@ -59,6 +59,13 @@ def test_records_as_people_save_them(record):
     assert throws(record) == EXPECTED
 
 
+@pytest.mark.parametrize(
+    "title", ["Game 3, 12 May", "Club night, table 2, 4 players", "12/25/26 19:30", "Mai, 9:05 Uhr"]
+)
+def test_a_title_may_hold_a_date_or_a_time(title):
+    assert read_record(f"{title}\n3 5 U3=5").titles == (1,)
+
+
 def test_what_is_passed_over_is_listed():
     record = read_record(written("1,{},{},{},{},ouch", "A title\n\nno,who,die,die,move,notes\n"))
     assert (record.titles, record.unread_columns) == ((1, 3), ("no", "notes"))
@@ -93,6 +100,9 @@ def test_any_name_comes_back_from_a_quoted_cell(name, header, separator):
         ("3 5", "needs a move"),
         ("North: 3 5", "needs a move"),
         ("Player #1: 3 5", "needs a move"),
+        ("North: 3 5 pass", "needs a move"),
+        ("Mary Ann Lee 3 5", "needs a move"),
+        ("35U3=5", "two dice"),
         ("3 U3=5", "two dice"),
         ("U3=5", "two dice"),
         ("three five U3=5", "two dice"),

@@ -21,6 +21,8 @@ _MOVE = r"[A-Za-z]\s*+\d++\s*+=\s*+\d++"
 _THROW = re.compile(rf"(?<![^{GAP}:]){_DIE}[{GAP}]++{_DIE}[{GAP}]++({_MOVE})[{GAP}]*+(?:#|$)")
 _LIKE_A_MOVE = re.compile(r"\b(?:[UL]\s*+\d++\s*+=|[A-Z]\d++=)", re.IGNORECASE)
 _HASH_IN_NAME = re.compile(r"#(?=[^\s#][^#:]*+:)")
+_RUN_TOGETHER = re.compile(r"\d[UL]\d=", re.IGNORECASE)
+_CLOCK = re.compile(r"(?<![\d:])\d{1,2}:\d\d(?::\d\d)?(?![\d:])")
 _BARE = re.compile(f"[{GAP}:]*")
 
 
@@ -131,16 +133,29 @@ def _plain_name(before: str) -> str | None:
 
 
 def _resembles(text: str) -> bool:
-    said = words(_HASH_IN_NAME.sub("", text).replace(":", " "))
+    said = words(_CLOCK.sub("time", _HASH_IN_NAME.sub("", text)).replace(":", " "))
+    if any(map(_RUN_TOGETHER.search, said)):
+        return True
     small = [bool(re.fullmatch(r"[+-]?\d{1,2}(\.0)?", word)) for word in said]
     if move := _LIKE_A_MOVE.search(" ".join(said)):
         return any(small) or bool(re.fullmatch(r"\s*\S{0,2}", move.string[move.end() :]))
     if any(re.fullmatch(r"\d{4}", word) for word in said):  # a date
         return False
-    follows = (
-        n or re.fullmatch(r"[ULul]\d.{0,2}", word) for n, word in zip(small, said, strict=True)
+    return small == [True] or any(
+        _may_be_dice(said, place, small[place + 1])
+        for place in range(len(said) - 1)
+        if small[place]
     )
-    return small == [True] or any(a and b for a, b in zip(small, list(follows)[1:], strict=False))
+
+
+def _may_be_dice(said: list[str], place: int, is_pair: bool) -> bool:
+    """Whether the number at `place` begins a throw. In `Game 3, 12 May` it does not."""
+    if not is_pair:
+        return re.fullmatch(r"[ULul]\d.{0,2}", said[place + 1]) is not None
+    after = said[place + 2 : place + 3]
+    if place == 0 or not after or not after[0].isalpha() or len(after[0]) < 3:
+        return True
+    return place < 3 and len(said[place]) == len(said[place + 1]) == 1
 
 
 def _fault(text: str) -> str:

@@ -16,6 +16,7 @@ _LIKE_A_BOARD = re.compile(r"(?<![\w/])[1-8xoXOAB]++(?:/[1-8xoXOAB]++)++[\s,;_]+
 _ROLL = re.compile(r"(\d+)(?:\.0+|:)?")
 _MOVE = re.compile(r"[a-z]\d+|-")
 _SQUARE = re.compile("[a-h][1-8]")
+_NEAR_MOVE = re.compile(r"[a-h][1-8](?:\W*+[a-h][1-8])*+[.!?]*+|-++|pass|blocked")
 _EMPTY_CELL = re.compile(r'\d"? *+([,;\t]) *+(?:"")?\1')
 _DASHES = str.maketrans(dict.fromkeys("\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}", "-"))
 
@@ -163,8 +164,11 @@ def _resembles(text: str) -> bool:
     numbers = [bool(re.fullmatch(r"[+-]?\d{1,2}(\.\d)?[.:]?", word)) for word in said]
     if not said or re.fullmatch(r"\d+([a-h][1-8]){1,2}|[a-h][1-8]", "".join(said)):
         return bool(said)
-    if numbers[0] and (any(squares) or all(len(word) <= 2 for word in said[1:])):
+    near = [bool(_NEAR_MOVE.fullmatch(word)) for word in said]
+    if numbers[0] and (any(squares) or all(near[1:]) or all(len(word) <= 2 for word in said[1:])):
         return True
+    if len(said) == 2 and all(near):  # two moves without their roll
+        return said[0] == "-" or said[1] == "-" or all(squares)
     return sum(squares) > 1 or any(map(min, numbers, squares[1:]))
 
 
