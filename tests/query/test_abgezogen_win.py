@@ -102,11 +102,21 @@ def test_a_finished_match_shares_the_win_among_those_level():
         (["6...../......:31"], "'31'"),
         ([None], "must be a pad"),
         (3, "must be a list"),
+        (np.array(3), "must be a list"),
     ],
 )
 def test_opponents_who_cannot_be_at_the_table_are_refused(opponents, message):
     with pytest.raises(InputError, match=f"{message}.*Example: "):
         abgezogen.best((3, 5), pad="5...../......", rounds=[12], opponents=opponents)
+
+
+@pytest.mark.parametrize("ahead", [[], ["66..../......:4"]])
+def test_the_example_in_a_refusal_fits_the_table(ahead):
+    question = {"pad": "5...../......", "rounds": [12]}
+    with pytest.raises(InputError) as refusal:
+        abgezogen.expect(opponents=[*ahead, f"{EMPTY}:4"], **question)
+    example = str(refusal.value).rpartition("Example: ")[2]
+    assert abgezogen.expect(opponents=[*ahead, example], **question).opponents[-1] == example
 
 
 def test_a_sixteenth_opponent_is_past_the_limit():

@@ -2,10 +2,11 @@ import dataclasses
 import json
 import random
 
+import numpy as np
 import pytest
 
 from rollwise.analysis import blocking_searches
-from rollwise.errors import LimitError, RollwiseError
+from rollwise.errors import InputError, LimitError, RollwiseError
 from rollwise.query import blocking
 from rollwise.store.shelf import recent
 from tests.blocking.engine import twins
@@ -133,3 +134,9 @@ def test_a_second_process_loads_the_cached_search_and_gives_the_same_answer(proc
     there = process("blocking", "best", 4, "--depth", 2, "--json", ROLLWISE_QUIET=0)
     assert json.loads(there.out) == here
     assert "compiling" not in there.err
+
+
+@pytest.mark.parametrize("option", ["exact", "follow"])
+def test_an_array_is_no_switch(option):
+    with pytest.raises(InputError, match="true or false"):
+        blocking.best(3, **{option: np.array([1, 2])})

@@ -77,7 +77,7 @@ def read_dice(dice: object) -> Dice:
         first, second = dice
         if type(first) is type(second) is int and 1 <= first <= 6 and 1 <= second <= 6:
             return (first, second) if first <= second else (second, first)
-    both = _items(dice)
+    both = read_items(dice)
     if both is None or len(both) != 2:
         raise bad("dice", dice, "a roll is two numbers from 1 to 6", "3 5")
     low, high = sorted(whole("die", die, 1, 6, "3 5") for die in both)
@@ -96,7 +96,7 @@ def read_move(text: object) -> tuple[int, int]:
 def read_rounds(rounds: object) -> tuple[int, ...]:
     """The scores of the finished rounds."""
     example = "12,9,-3"
-    scores = _items(rounds)
+    scores = read_items(rounds)
     if scores is None:
         raise bad("rounds", rounds, "they must be a list of scores", example)
     if len(scores) > ROUNDS:
@@ -106,7 +106,7 @@ def read_rounds(rounds: object) -> tuple[int, ...]:
     return tuple(whole("round score", each, -TOP_SCORE, TOP_SCORE, example) for each in scores)
 
 
-def _items(value: object) -> list[object] | None:
+def read_items(value: object) -> list[object] | None:
     """The items of a list, or of text with commas or spaces. None if it is neither."""
     if isinstance(value, str):
         return [word for word in re.split(r"\s*[,;]\s*|\s+", value.strip()) if value.strip()]

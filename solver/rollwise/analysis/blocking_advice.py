@@ -1,7 +1,7 @@
 """The values of a blocking position's moves, by whichever method the question's effort allows."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,6 +17,13 @@ _EQUAL = 1e-12  # estimates this close to the best are best too
 
 _DEFAULT_SECONDS = 1.0
 _AFTER_A_FAILED_SOLVE = 0.2  # the share of the time that the search is then still given
+
+
+def switch(what: str, value: object) -> bool:
+    """An option that is on or off. None is off."""
+    if not isinstance(value, Hashable) or value not in (True, False, None):
+        raise bad(what, value, "it is true or false", f"{what}=True")
+    return bool(value)
 
 
 @dataclass(frozen=True)
@@ -40,8 +47,7 @@ class Effort:
         default: "Effort | None" = None,
     ) -> "Effort":
         """The effort that the user's options ask for; with none, `default`, or one second."""
-        if exact not in (True, False, None):
-            raise bad("exact", exact, "it is true or false", "exact=True")
+        exact = switch("exact", exact)
         options = {"time": time, "depth": depth, "exact": exact or None, "rollout": rollout}
         given = [name for name, value in options.items() if value is not None]
         if len(given) > 1:
@@ -53,7 +59,7 @@ class Effort:
         return cls(
             None if time is None else seconds("time", time, "0.5"),
             None if depth is None else limited("depth", depth, 0, DEPTH_LIMIT, "2"),
-            bool(exact),
+            exact,
             None if rollout is None else limited("rollout", rollout, 1, ROLLOUT_LIMIT, "1000"),
             0 if seed is None else whole("seed", seed, 0, 2**64 - 1, "7"),
         )

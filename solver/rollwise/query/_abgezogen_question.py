@@ -1,9 +1,9 @@
 """Checking the options that `best` and `expect` share."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from rollwise.abgezogen.notation import read_rounds
+from rollwise.abgezogen.notation import read_items, read_rounds
 from rollwise.abgezogen.pad import Pad
 from rollwise.abgezogen.rules import ROUNDS
 from rollwise.abgezogen.win import Seat
@@ -44,7 +44,7 @@ def read_question(
     if chosen != "win":
         return Question(Situation(chosen, Seat.of(own, finished), total or 0), own, finished, None)
     seats = tuple(Seat.of(*other) for other in others)
-    texts = tuple(f"{each}:{_joined(scores)}".rstrip(":") for each, scores in others)
+    texts = tuple(_text(*other) for other in others)
     return Question(Situation(chosen, Seat.of(own, finished), 0, seats), own, finished, texts)
 
 
@@ -67,7 +67,7 @@ def read_goal(goal: object, target: int | None, opponents: bool, default: str) -
     if name == "target" and target is None:
         raise bad("goal", goal, "it needs a target, the total to reach", "--target 40")
     if name == "win" and not opponents:
-        raise bad("goal", goal, "it needs at least one opponent", f"--opponent {_OPPONENT}")
+        raise bad("goal", goal, "it needs at least one opponent", f"--opponent {_EMPTY}")
     return name
 
 
@@ -81,18 +81,17 @@ def _opponents(
     """Each opponent's pad and rounds, checked to fit the player's turn."""
     if isinstance(opponents, str | Pad):
         opponents = [opponents]
-    if not isinstance(opponents, Iterable) or isinstance(opponents, bytes | Mapping | Set):
-        raise bad("opponents", opponents, "they must be a list", f"[{_OPPONENT!r}]")
-    given = list(opponents)
+    if (given := read_items(opponents)) is None:
+        raise bad("opponents", opponents, "they must be a list", f"[{_text(own, rounds)!r}]")
     if len(given) > MOST_OPPONENTS:
         cause = f"the limit is {MOST_OPPONENTS} opponents"
-        raise LimitError(explain("number of opponents", len(given), cause, _OPPONENT))
-    fitting = f"{_EMPTY if len(rounds) == ROUNDS else own}:{_joined(rounds)}".rstrip(":")
+        raise LimitError(explain("number of opponents", len(given), cause, _text(own, rounds)))
     others: list[tuple[Pad, tuple[int, ...]]] = []
     for opponent in given:
         pad, finished = _opponent(opponent)
-        if misfit := _misfit(pad, finished, own, rounds, others[-1][0] if others else own):
-            raise bad("opponent", opponent, misfit, fitting)
+        before = others[-1][0] if others else own
+        if misfit := _misfit(pad, finished, own, rounds, before):
+            raise bad("opponent", opponent, misfit, _text(before, rounds))
         others.append((pad, finished))
     return tuple(others)
 
@@ -136,6 +135,10 @@ def _misfit(
             " so those with one more box filled come last"
         )
     return None
+
+
+def _text(pad: Pad, rounds: tuple[int, ...]) -> str:
+    return f"{pad}:{_joined(rounds)}".rstrip(":")
 
 
 def _joined(rounds: tuple[int, ...]) -> str:

@@ -2,6 +2,7 @@
 
 import dataclasses
 
+from rollwise.analysis.blocking_advice import switch
 from rollwise.blocking.position import Position
 from rollwise.runtime.checks import bad
 
@@ -11,9 +12,7 @@ def read_position(
 ) -> Position:
     """The position, carrying `roll` as its number if the player is said to `follow`."""
     here = Position.parse(position, rules)
-    if follow not in (True, False, None):
-        raise bad("follow", follow, "it is true or false", "follow=True")
-    if not follow or here.number or here.winner:
+    if not switch("follow", follow) or here.number or here.winner:
         return here
     if roll is None:
         raise bad("roll", "", "to follow, the opponent's roll is needed", "3 --follow")
