@@ -2,16 +2,19 @@
 
 import argparse
 import json
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn, TypeVar
 
 from rollwise.errors import InputError
 from rollwise.runtime.answer import Answer
+from rollwise.runtime.checks import bad
 
 Options = argparse.Namespace
 Shown = TypeVar("Shown", bound=Answer)
 
 _LISTS = ("--rounds", "--rules", "--opponent")  # a space after one of their commas needs no quotes
+_MARKS = re.compile(r"\d+-\d+")
 
 
 class Parser(argparse.ArgumentParser):
@@ -94,6 +97,10 @@ def attach_values(words: list[str], parser: Parser) -> list[str]:
             attached[-1] = f"{last}={word}"
         elif last.startswith(_LISTS) and _ends_in_list_comma(last) and not word.startswith("--"):
             attached[-1] += word
+        elif last.startswith("--position=") and _MARKS.fullmatch(word):
+            cause = "a position with spaces needs quotes around it, or '_' for each space"
+            example = "--position 7B/8/8/8/8/8/8/A7_0-0_x"
+            raise bad("position", f"{last.partition('=')[2]} {word}", cause, example)
         else:
             attached.append(word)
     return attached
