@@ -23,6 +23,7 @@ lint: $(VENV)/.dev ## Run ruff, strict mypy and import-linter
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.dev ## Measure speed beside the peers (on an idle machine)
+	$(PIP) -c constraints.txt -r benchmarks/requirements.in
 	$(BIN)/python -m benchmarks
 
 serve: $(VENV)/.run ## Serve the page and the API on 127.0.0.1:8000
@@ -42,7 +43,8 @@ install-check: $(VENV)/.dev ## Try the wheel in a clean environment, outside the
 
 pins: ## Resolve constraints.txt afresh
 	$(PYTHON) -m venv --clear build/pins
-	build/pins/bin/python -m pip install --quiet -e '.[cluster]' -r requirements-dev.in
+	build/pins/bin/python -m pip install --quiet -e '.[cluster]' -r requirements-dev.in \
+		-r benchmarks/requirements.in
 	build/pins/bin/python -m pip freeze --exclude-editable > constraints.txt
 
 clean: ## Remove the environment and build files
@@ -55,6 +57,7 @@ $(BIN)/python:
 $(VENV)/.run: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing rollwise into $(VENV) ..."
 	$(PIP) -c constraints.txt -e .
+	@$(BIN)/python -m compileall -q solver
 	@touch $@
 
 $(VENV)/.dev: requirements-dev.in $(VENV)/.run
