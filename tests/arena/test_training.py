@@ -81,3 +81,21 @@ def test_the_shipped_weights_open_and_take_under_five_megabytes():
     paths = list(evaluators.SHIPPED.glob("*.rww"))
     assert {"standard", "general"} <= {evaluators.shipped(path.stem).name for path in paths}
     assert sum(path.stat().st_size for path in paths) < 5_000_000
+
+
+@pytest.mark.parametrize(
+    "rules", ["diagonal", "no-cross", "no-own", "limit=13", "tokens=64", "diagonal,no-cross"]
+)
+def test_the_shipped_weights_beat_greedy(rules):
+    games = 4000 if rules == "no-own" else 200
+    first = blocking.simulate("best", "greedy", rules=rules, depth=0, games=games, seed=1).players[
+        0
+    ]
+    assert first.share - first.error > 0.5
+
+
+def test_no_shipped_network_comes_near_the_end_of_its_16_bit_sums():
+    features = [twins.rows(each, 0, 0) for each in twins.random_positions(30, seed=7)]
+    for path in evaluators.SHIPPED.glob("*.rww"):
+        rows = evaluators.shipped(path.stem).rows
+        assert max(abs(rows[each].sum(0, int)).max() for each in features) < 20_000, path.stem

@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 
+from benchmarks import good_play
 from rollwise.analysis import blocking_searches
 from rollwise.errors import InputError, LimitError, RollwiseError
 from rollwise.query import blocking
@@ -62,9 +63,30 @@ def test_time_turns_exact_where_a_solve_fits_and_depth_never_does(tables):
     assert (searched.exact, searched.method) == (False, "search (general evaluator)")
 
 
-def test_the_search_comes_close_to_an_exact_endgame():
-    exact = blocking.expect(position=ENDGAME, exact=True).value
-    assert blocking.expect(position=ENDGAME, depth=2).value == pytest.approx(exact, abs=0.04)
+def test_the_search_comes_close_to_exact_endgames_from_good_play():
+    gaps = [
+        blocking.expect(position=each, depth=2).value
+        - blocking.expect(position=each, exact=True).value
+        for each in good_play.endgames(8, 3)
+    ]
+    assert sum(map(abs, gaps)) / len(gaps) < 0.02
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "standard",
+        "diagonal",
+        "no-cross",
+        "no-own",
+        "limit=13",
+        "bounce",
+        "limit=3",
+        "diagonal,limit=13",
+    ],
+)
+def test_every_evaluator_takes_the_start_for_nearly_fair(rules):
+    assert blocking.expect(rules=rules, depth=0).value == pytest.approx(0.5, abs=0.05)
 
 
 def test_a_rollout_repeats_with_its_seed_and_lands_near_the_exact_value():

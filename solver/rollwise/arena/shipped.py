@@ -9,12 +9,12 @@ from rollwise.blocking.rules import Rules
 # In order: millions of positions, and the weights to start from.
 _COURSES = {
     "standard": (36, None),
-    evaluators.GENERAL: (24, "standard"),
-    "no-cross": (8, evaluators.GENERAL),
-    "no-own": (8, evaluators.GENERAL),
-    "limit=13": (6, "standard"),
-    "diagonal": (5, evaluators.GENERAL),
-    "bounce": (5, evaluators.GENERAL),
+    evaluators.GENERAL: (18, "standard"),
+    "no-cross": (6, "standard"),
+    "no-own": (5, "standard"),
+    "limit=13": (4, "standard"),
+    "diagonal": (4, "standard"),
+    "bounce": (4, "standard"),
 }
 
 

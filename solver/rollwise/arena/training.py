@@ -31,7 +31,7 @@ _CHUNK = 4096  # samples from one call of the kernel, under one rule set
 _CHUNKS_A_ROUND = 6
 _CHUNKS_KEPT = 96
 _REUSE = 2  # how often a sample is fitted, on average
-_RATE = 0.003
+_RATE = 0.002
 _WARM_UP_ROUNDS = 10
 _CHECKPOINT_SECONDS = 15
 

@@ -16,8 +16,8 @@ from rollwise.blocking.engine.lanes import load, scaled, store, where_positive
 from rollwise.blocking.engine.layout import CODES, KINDS, LIVES, ROWS, SCALE, SECOND, WIDTH
 from rollwise.blocking.engine.weights import SHAPES, Weights
 from rollwise.blocking.engine.workspace import aligned_zeros
-from rollwise.runtime.jit import borrowing, kernel
-from rollwise.runtime.lanes import total
+from rollwise.runtime.jit import borrowing, helper, kernel
+from rollwise.runtime.lanes import Lanes, total
 
 Matrix = NDArray[np.float32]
 
@@ -34,8 +34,12 @@ _PARENT[: 2 * KINDS * CODES] = (
 _PARENT[_HEADS:_DENSE] = _SHARED_HEAD
 SHAPE = (3, _UNUSED + 1, WIDTH)  # the parameters, and Adam's two moments
 
-_SQUARE_PACE = 0.25  # a hundred such rows add up, so each moves more slowly
+_SQUARE_PACE = 0.1  # a hundred such rows add up, so each moves more slowly
 _DECAY = 0.02
+# A unit whose sum leaves this range is pulled back. Otherwise units die far below zero, and the
+# engine's 16-bit sums, which end at 32, wrap round.
+_LOWEST, _HIGHEST = (np.full(SECOND, bound, np.float32) for bound in (-3, 10))
+_PULL = 2e-5
 
 
 @dataclass
@@ -83,7 +87,7 @@ class Learner:
     def fit(self, samples: NDArray[Any], picks: NDArray[np.int64], rate: float) -> float:
         """One step for each `BATCH` of `picks`. Returns the root mean square error met."""
         scratch = aligned_zeros((2, *SHAPE[1:]), np.float32)
-        units = aligned_zeros((2, 4, SECOND), np.float32)
+        units = aligned_zeros((3, 4, SECOND), np.float32)
         return math.sqrt(_fit(self.state, scratch, units, samples, picks, rate) / len(picks))
 
 
@@ -114,7 +118,7 @@ def _fit(
 @borrowing
 def _add_gradient(merged: Matrix, gradient: Matrix, units: Matrix, sample: Any) -> float:
     """Add the gradient of one sample's cross-entropy, and return its error."""
-    hidden, blame = units[0], units[1]  # in four quarters: role, then half of the row
+    hidden, blame, pulls = units[0], units[1], units[2]  # in quarters: role, then half of the row
     head = merged[_HEADS + sample.head]
     layer = load(head)
     for quarter in range(4):
@@ -123,6 +127,7 @@ def _add_gradient(merged: Matrix, gradient: Matrix, units: Matrix, sample: Any) 
         for feature in range(sample.count):
             summed += load(merged[rows[feature], half:])
         store(hidden[quarter], where_positive(summed, summed))
+        store(pulls[quarter], _pull(summed))
         part = scaled(layer, 0)
         for unit in range(SECOND):
             row = _DENSE + (quarter * SECOND + unit) // 2
@@ -131,7 +136,7 @@ def _add_gradient(merged: Matrix, gradient: Matrix, units: Matrix, sample: Any) 
     active, output = where_positive(layer, layer), load(head[SECOND:])
     error: float = 1 / (1 + math.exp(-total(active * output))) - sample.target
 
-    slope = where_positive(layer, scaled(output, error))
+    slope = where_positive(layer, scaled(output, error)) + _pull(layer)
     head = gradient[_HEADS + sample.head]
     store(head, load(head) + slope)
     store(head[SECOND:], load(head[SECOND:]) + scaled(active, error))
@@ -141,12 +146,19 @@ def _add_gradient(merged: Matrix, gradient: Matrix, units: Matrix, sample: Any) 
             blame[quarter, unit] = total(load(merged[row, half:]) * slope)
             place = gradient[row, half:]
             store(place, load(place) + scaled(slope, hidden[quarter, unit]))
-        back = where_positive(load(hidden[quarter]), load(blame[quarter]))
+        back = where_positive(load(hidden[quarter]), load(blame[quarter])) + load(pulls[quarter])
         half, rows = quarter % 2 * SECOND, sample.rows[quarter // 2]
         for feature in range(sample.count):
             place = gradient[rows[feature], half:]
             store(place, load(place) + back)
     return error
+
+
+@helper
+def _pull(sums: Lanes) -> Lanes:
+    """The gradient of the penalty on sums outside their range."""
+    over, under = sums - load(_HIGHEST), load(_LOWEST) - sums
+    return scaled(where_positive(over, over) - where_positive(under, under), _PULL)
 
 
 @borrowing

@@ -30,7 +30,7 @@ SAMPLE = np.dtype(
         ("carry", np.float32),  # how much of the next position's error counts
     ]
 )
-_LAMBDA = 0.85
+_LAMBDA = 0.7
 _EXPLORE_ONE_IN = 24  # moves
 _WANDER_ONE_IN = 6  # games begin with random moves,
 _WANDER_THROWS = 48  # for up to so many throws
