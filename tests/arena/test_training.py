@@ -84,10 +84,20 @@ def test_the_shipped_weights_open_and_take_under_five_megabytes():
 
 
 @pytest.mark.parametrize(
-    "rules", ["diagonal", "no-cross", "no-own", "limit=13", "tokens=64", "diagonal,no-cross"]
+    "rules",
+    [
+        "diagonal",
+        "no-cross",
+        "no-own",
+        "limit=13",
+        "bounce",
+        "tokens=64",
+        "diagonal,no-cross",
+        "board=6x6,die=4",
+    ],
 )
 def test_the_shipped_weights_beat_greedy(rules):
-    games = 4000 if rules == "no-own" else 200
+    games = {"no-own": 4000, "bounce": 400}.get(rules, 200)
     first = blocking.simulate("best", "greedy", rules=rules, depth=0, games=games, seed=1).players[
         0
     ]

@@ -14,7 +14,7 @@ _COURSES = {
     "no-own": (5, "standard"),
     "limit=13": (4, "standard"),
     "diagonal": (4, "standard"),
-    "bounce": (4, "standard"),
+    "bounce": (6, "standard"),
 }
 
 

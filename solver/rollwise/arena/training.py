@@ -31,7 +31,7 @@ _CHUNK = 4096  # samples from one call of the kernel, under one rule set
 _CHUNKS_A_ROUND = 6
 _CHUNKS_KEPT = 96
 _REUSE = 2  # how often a sample is fitted, on average
-_RATE = 0.002
+_RATE = 0.002  # from random weights; from trained ones, half of it
 _WARM_UP_ROUNDS = 10
 _CHECKPOINT_SECONDS = 15
 
@@ -60,7 +60,7 @@ def train(course: Course, path: Path, workers: int | None = None) -> None:
     rounds = math.ceil(course.positions / (_CHUNK * _CHUNKS_A_ROUND))
     learner, first = _resume(checkpoint, course.name, about) or (_begin(course), 0)
     samples = np.zeros((_CHUNKS_KEPT, _CHUNK), SAMPLE)
-    saved = -math.inf
+    peak, saved = _RATE / 2 if course.start else _RATE, -math.inf
     with Progress(f"training {course.name}", rounds) as progress:
         progress.advance(first)
         for done in range(first, rounds):
@@ -74,7 +74,7 @@ def train(course: Course, path: Path, workers: int | None = None) -> None:
             _play(course, learner.weights(course.name), fresh, random, workers)
             kept = min(played + _CHUNKS_A_ROUND, _CHUNKS_KEPT) * _CHUNK
             picks = random.integers(kept, size=_REUSE * fresh.size)
-            rate = _RATE * min(1, (done + 1) / _WARM_UP_ROUNDS) * (1 - done / rounds) ** 1.5
+            rate = peak * min(1, (done + 1) / _WARM_UP_ROUNDS) * (1 - done / rounds) ** 1.5
             learner.fit(samples.ravel(), picks, rate)
             progress.advance()
     evaluators.write(path, course.name, learner.weights(course.name), about)

@@ -89,13 +89,15 @@ def _play(space: Space, roller: Side, other: Side, stream: int, samples: NDArray
                 roller, other = other, roller
         still = before == (roller.tokens | other.tokens, roller.lives + other.lives)
         idle = idle + 1 if still else 0
-        # Through long idle play the whole error is carried: only the draw at its end is news.
-        sample.carry = 1.0 if idle > 12 else 0.0 if explored else _LAMBDA
-    error = evaluate(space, roller, other) - 0.5 if idle == IDLE_THROWS else 0.0
+        sample.carry = 0.0 if explored else _LAMBDA
+    # Idle play that ends as a draw teaches one half: looking ahead, any value would seem to fit.
+    drawn = min(count, IDLE_THROWS) if idle == IDLE_THROWS else 0
+    error = 0.0
     for index in range(count - 1, -1, -1):
         sample = samples[index]
-        sample.target += sample.carry * error
-        error = sample.value - sample.target  # as the player who rolled before sees it
+        target = 0.5 if index >= count - drawn else sample.target + sample.carry * error
+        sample.target = min(max(target, 0.0), 1.0)  # beyond these, the gradient would never vanish
+        error = sample.value - target  # as the player who rolled before sees it
     return count
 
 
