@@ -14,7 +14,7 @@ from rollwise.blocking.perft import perft
 from rollwise.blocking.position import Position
 
 MEDIUM = "board=4x3,die=3,limit=2"
-SMALL = "board=3x3,die=2,limit=1"
+SMALL = "board=3x2,die=2,limit=2"
 
 
 def timed(work):
