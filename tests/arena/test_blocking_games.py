@@ -16,8 +16,10 @@ def first_move(position, roll):
     return position.moves(roll)[0].upper()
 
 
-def engine_move(position, roll):
-    return blocking.best(roll, position=position, depth=0).moves[0].move
+def engine_moves(position, roll):
+    return [
+        move.move for move in blocking.best(roll, position=position, depth=0).moves if move.best
+    ]
 
 
 def greedy_moves(position, roll):
@@ -39,8 +41,9 @@ def test_greedy_beats_random_by_the_known_share():
     assert all(max(marks.x, marks.o) == 6 for marks in answer.marks)
 
 
-def test_greedy_follows_its_definition_and_the_compiled_rules_are_the_rules():
-    """A watcher checks that each position it meets follows from the last by greedy's moves."""
+@pytest.mark.parametrize(("player", "allowed"), [("greedy", greedy_moves), ("best", engine_moves)])
+def test_compiled_players_follow_their_definitions_and_the_rules(player, allowed):
+    """A watcher checks that each position it meets follows from the last by allowed moves."""
     checked = 0
     for start in twins.random_positions(40, seed=6):
         last = []
@@ -49,27 +52,16 @@ def test_greedy_follows_its_definition_and_the_compiled_rules_are_the_rules():
             nonlocal checked
             if last and position.number:
                 before = last[0]
-                middles = [before.play(move) for move in greedy_moves(before, before.number)]
-                ends = [m.play(move, roll) for m in middles for move in greedy_moves(m, roll)]
+                middles = [before.play(move) for move in allowed(before, before.number)]
+                ends = [m.play(move, roll) for m in middles for move in allowed(m, roll)]
                 assert position in ends
                 checked += 1
             move = position.moves(roll)[-1]
             last[:] = [position.play(move, roll)]
             return move
 
-        blocking.simulate(watcher, "greedy", position=start, games=1, seed=2)
+        blocking.simulate(watcher, player, position=start, games=1, seed=2, depth=0)
     assert checked > 300
-
-
-def test_the_engine_in_a_simulation_plays_what_best_advises():
-    rules = "board=5x4,die=3,limit=2"
-    start = "4B/5/1x3/A2o1 0-0 x"
-    runs = [
-        blocking.simulate(player, "greedy", rules=rules, position=start, games=60, seed=3, depth=0)
-        for player in ("best", engine_move)
-    ]
-    assert runs[0].players[0].share == pytest.approx(runs[1].players[0].share, abs=0.1)
-    assert runs[0].throws.mean == pytest.approx(runs[1].throws.mean, abs=1)
 
 
 def test_the_engine_beats_greedy():

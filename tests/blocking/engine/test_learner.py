@@ -49,21 +49,31 @@ def test_weights_survive_a_trip_through_the_learner():
     assert again.heads == pytest.approx(weights.heads, abs=1e-6)
 
 
-def test_a_step_moves_each_weight_against_the_numerical_gradient(samples):
+def test_the_gradient_is_the_numerical_one(samples):
     weights, sample = twins.random_weights(), samples[7]
     learner = Learner.starting_from(weights)
-    error = learner.fit(samples, np.array([7]), 0.02)
+    error = learner.fit(samples, np.array([7]), 0.0)
     assert error == pytest.approx(abs(sample["value"] - sample["target"]), abs=1e-5)
-    stepped, checked = learner.weights("stepped"), 0
-    places = [("rows", (row, unit), 1) for row in sample["rows"][:, 0] for unit in range(20)]
-    places += [("dense", (unit, unit % 32), 1e-7) for unit in range(2 * layout.WIDTH)]
-    places += [("heads", (sample["head"], unit % 2, unit), 1e-4) for unit in range(32)]
+    found = 10 * learner.state[1]  # after one step, Adam's mean is a tenth of the gradient
+    rows, heads, dense = np.split(found, np.cumsum([layout.ROWS, layout.LIVES**2, 64]))[:3]
+    gradients = {
+        "rows": rows / layout.SCALE,
+        "dense": dense.reshape(weights.dense.shape) * layout.SCALE,
+        "heads": heads.reshape(weights.heads.shape),
+    }
+
+    def cross_entropy(weights):
+        chance, target = predicted(sample, weights), float(sample["target"])
+        return -target * np.log(chance) - (1 - target) * np.log(1 - chance)
+
+    places = [("rows", (row, unit), 1e-3) for row in sample["rows"][:, 0] for unit in range(20)]
+    places += [("dense", (unit, unit % 32), 1e-9) for unit in range(2 * layout.WIDTH)]
+    places += [("heads", (sample["head"], unit % 2, unit), 1e-6) for unit in range(32)]
+    slopes = []
     for name, place, nudge in places:
         nudged = getattr(weights, name).astype(float)
         nudged[place] += nudge
-        change = predicted(sample, dataclasses.replace(weights, **{name: nudged}))
-        slope = (change - predicted(sample, weights)) * (sample["value"] - sample["target"])
-        if abs(slope) > 1e-8:
-            assert (getattr(stepped, name)[place] - getattr(weights, name)[place]) * slope < 0
-            checked += 1
-    assert checked > 30
+        changed = dataclasses.replace(weights, **{name: nudged})
+        slopes.append((cross_entropy(changed) - cross_entropy(weights)) / nudge)
+        assert gradients[name][place] == pytest.approx(slopes[-1], rel=0.01, abs=1e-7), place
+    assert np.count_nonzero(slopes) > 30
