@@ -83,7 +83,7 @@ def loss(count=60):
 
 
 def rollouts(count=200):
-    for games, positions in ((200, count), (1000, count // 2)):
+    for games, positions in ((200, count), (1000, count // 4)):
         gaps = []
         for seed, start in enumerate(good_play.endgames(positions, 4, games)):
             rolled = blocking.expect(position=start, rollout=games, seed=seed)

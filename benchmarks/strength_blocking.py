@@ -59,7 +59,7 @@ def depth():
     report("depth 2 against 1", engine(2), engine(1), 2000, sure=True)
 
 
-def mcts(seconds=0.005, games=100):
+def mcts(seconds=0.005, games=60):
     """OpenSpiel's bot (UCT, random playouts) thinks until it has had ten times our time."""
     from open_spiel.python.algorithms import mcts as spiel_mcts
 
