@@ -72,8 +72,8 @@ def check_page(rollwise):
                         break
                 time.sleep(0.5)
             assert b"<html" in fetch(f"http://127.0.0.1:{port}/").read()
-            for path in static.rglob("*.*"):
-                served = fetch(f"http://127.0.0.1:{port}/static/{path.relative_to(static)}").read()
+            for path in set(static.iterdir()) - {static / "index.html"}:
+                served = fetch(f"http://127.0.0.1:{port}/page/{path.name}").read()
                 assert served == path.read_bytes(), path
             assert b"U3=5" in fetch(f"http://127.0.0.1:{port}/api/abgezogen/best?dice=3,5").read()
         finally:
