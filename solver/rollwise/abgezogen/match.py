@@ -14,7 +14,6 @@ from rollwise.abgezogen.totals import Futures, Standing
 
 SHAPE = (ROUNDS, SCORES, SCORES)
 _COUNTS = [len(Standing.every(played).low) for played in range(ROUNDS)]
-SCORES_SHAPE = (sum(_COUNTS[1:]), SCORES)
 
 
 def utilities(standing: Standing, table: Callable[[], Floats]) -> Floats:

@@ -146,9 +146,14 @@ def match_scores() -> Floats:
     return _arrays(_Recipe("match", scores=True))["scores"]
 
 
+def table_target(total: int) -> int:
+    """The target whose table serves `total`: those beyond either end share one."""
+    return min(max(total, -TOP_TOTAL), TOP_TOTAL + 1)
+
+
 def target_arrays(total: int, scores: bool = False) -> Arrays:
     """The table of a `Target` or, with `scores`, its policy's distributions of a round."""
-    return _arrays(_Recipe("target", min(max(total, -TOP_TOTAL), TOP_TOTAL + 1), scores))
+    return _arrays(_Recipe("target", table_target(total), scores))
 
 
 def _named(name: str, scores: bool = False) -> _Recipe:

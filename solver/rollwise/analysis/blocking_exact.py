@@ -89,9 +89,8 @@ def solve_within(position: Position, seconds: float) -> Solution | None:
     """
     if position.winner:
         return Solution(None, "solve")
-    began, rules = time.monotonic(), position._rules
-    laid = (position._tokens[0] | position._tokens[1]).bit_count()
-    if min(rules.squares, 2 * rules.tokens) - laid > _MOST_NEW_TOKENS:
+    began = time.monotonic()
+    if position._tokens_to_lay() > _MOST_NEW_TOKENS:
         return None
     scope, most = Scope.of(position), (seconds - _SECONDS_TO_START) * _POSITIONS_A_SECOND
     if scope.rough_size().positions > 30 * most:

@@ -95,6 +95,11 @@ class Position:
             raise IllegalMoveError(explain("move", move, cause, next(iter(legal))))
         return self._after(landing, steps)
 
+    def _tokens_to_lay(self) -> int:
+        """At most how many more tokens can come onto the board."""
+        laid = (self._tokens[0] | self._tokens[1]).bit_count()
+        return min(self._rules.squares, 2 * self._rules.tokens) - laid
+
     def _steps(self, roll: object) -> int:
         """The number to move by: `roll`, checked against the die and the position's own number."""
         if roll is None:

@@ -52,11 +52,11 @@ def simulate(
     They may also come as one list. A seed gives the same result on any number of workers.
     """
     from rollwise.arena import abgezogen_simulation as arena
-    from rollwise.arena.own_players import name_of, resolve
+    from rollwise.arena.own_players import listed, name_of, resolve
     from rollwise.arena.runner import Plan
 
     plan = Plan.checked(games, seed, workers, scheduler)
-    entered = [resolve(player, arena.NAMES) for player in _listed(players)]
+    entered = [resolve(player, arena.NAMES) for player in _counted(listed(players))]
     by_seat, count = arena.simulate(entered, plan), len(entered)
     by_player = arena.by_player(by_seat)
 
@@ -76,9 +76,7 @@ def simulate(
     return Simulation(plan.games, 0, plan.seed, False, tuple(results), tuple(seats))
 
 
-def _listed(players: Sequence[object]) -> Sequence[object]:
-    if len(players) == 1 and isinstance(players[0], list | tuple):
-        players = players[0]
+def _counted(players: Sequence[object]) -> Sequence[object]:
     if not players:
         raise InputError("A simulation needs at least one player. Example: greedy round")
     if len(players) > MOST_OPPONENTS + 1:

@@ -30,7 +30,8 @@ class Job(NamedTuple):
 
 def table_need(target: int | None = None, scores: bool = False) -> str:
     """The match table or a target's; with `scores`, also the distributions that `expect` uses."""
-    return f"{'scores' if scores else 'values'}/{'match' if target is None else target}"
+    goal = "match" if target is None else abgezogen_tables.table_target(target)
+    return f"{'scores' if scores else 'values'}/{goal}"
 
 
 def prepare(need: str) -> None:

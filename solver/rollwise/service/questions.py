@@ -6,7 +6,6 @@ Checking first means that bad input is refused at once, whatever the workers are
 import functools
 
 from rollwise.abgezogen.notation import read_dice
-from rollwise.abgezogen.rules import TOP_TOTAL
 from rollwise.abgezogen.win import needs_duel
 from rollwise.analysis.abgezogen_advice import Situation
 from rollwise.analysis.blocking_advice import Effort
@@ -77,7 +76,7 @@ async def abgezogen_review(workshop: Workshop, options: Options, left: Abandoned
     needs = {
         "round": (),
         "match": (table_need(),),
-        "target": (table_need(_clamped(target or 0)),),
+        "target": (table_need(target or 0),),
         "win": (DUEL,),
     }
     record = options.pop("record")
@@ -103,12 +102,7 @@ def _abgezogen_needs(situation: Situation, scores: bool) -> tuple[str, ...]:
         return (DUEL,) if needs_duel(seat, opponents) else ()
     if goal == "round" or seat.in_last_round:
         return ()
-    return (table_need(_clamped(target) if goal == "target" else None, scores),)
-
-
-def _clamped(target: int) -> int:
-    """Targets beyond either end share one table."""
-    return min(max(target, -TOP_TOTAL), TOP_TOTAL + 1)
+    return (table_need(target if goal == "target" else None, scores),)
 
 
 def _effort(options: Options) -> Effort:
@@ -143,6 +137,5 @@ async def _search(
 def _blocking_needs(position: blocking.Position, effort: Effort) -> tuple[str, ...]:
     if effort.exact or effort.rollout:
         return (SOLVER,) if effort.exact else (ROLLOUT,)
-    rules, laid = position._rules, sum(tokens.bit_count() for tokens in position._tokens)
-    may_solve = effort.time and min(rules.squares, 2 * rules.tokens) - laid <= _OPENING_SQUARES
+    may_solve = effort.time and position._tokens_to_lay() <= _OPENING_SQUARES
     return (SEARCH, SOLVER) if may_solve else (SEARCH,)

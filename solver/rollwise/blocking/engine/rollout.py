@@ -31,8 +31,7 @@ def play_depth(position: Position) -> int:
     Their mistakes bias the result, which no interval shows. In an endgame the intervals are
     narrow enough for that to matter, and the games short enough to afford a search.
     """
-    tokens, rules = position._tokens[0] | position._tokens[1], position._rules
-    return 2 if min(rules.squares, 2 * rules.tokens) - tokens.bit_count() <= _ENDGAME_SQUARES else 0
+    return 2 if position._tokens_to_lay() <= _ENDGAME_SQUARES else 0
 
 
 def roll_out(
